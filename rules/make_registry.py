@@ -29,14 +29,13 @@ def main(output: Path, pages: list[Path]) -> None:
         check = "pl_check_" + page.stem.replace("-", "_")
         declarations.append(f"extern const pl_check {check};")
         name, summary, severity = c_string(head["name"]), c_string(head["summary"]), "PL_" + head["severity"].upper()
-        rows.append(f"    {{{name}, {summary}, {severity}, {c_string(text)}, &{check}}},")
+        rows.append(f"    {{{name}, {summary}, {severity}, {c_string(text)}, &{check}, {len(rows)}}},")
     lines = [
         '#include "rules/registry.h"',
         *declarations,
         "static const pl_rule RULES[] = {",
         *rows,
         "};",
-        '_Static_assert(PL_COUNT(RULES) <= 8 * sizeof(pl_rule_set), "a rule set has one bit for each rule");',
         "const pl_registry pl_all_rules = {RULES, PL_COUNT(RULES)};",
     ]
     output.write_text("\n".join(lines) + "\n", encoding="ascii")

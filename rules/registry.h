@@ -1,4 +1,4 @@
-// Every rule. rules/meson.build lists them, and make_registry.py writes the table from their pages.
+// Every rule. Each folder's meson.build lists its own, and make_registry.py writes the table from their pages.
 #ifndef PL_RULES_REGISTRY_H
 #define PL_RULES_REGISTRY_H
 

@@ -18,8 +18,8 @@ typedef struct pl_analysis {
     pl_table_sizes table_sizes;
     pl_ops bottom_up;
     // By operator index; NULL until asked for.
-    struct pl_layout *layouts;
-    struct pl_volume *volumes;
+    struct pl_properties *properties;
+    struct pl_statistics *statistics;
     struct pl_tables *tables;
     pl_op **replanned;
     struct pl_place *places;

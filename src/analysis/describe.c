@@ -43,17 +43,17 @@ const char *pl_describe_partitioning(pl_arena *arena, const pl_partitioning *par
                            ? ""
                            : pl_format(arena, " into %s", pl_format_plural(arena, partitioning->count, "partition"));
     switch (partitioning->kind) {
-    case PL_SPREAD_SINGLE:
+    case PL_SINGLE_PARTITION:
         return "in one partition";
-    case PL_SPREAD_HASH:
+    case PL_HASH_PARTITIONING:
         return pl_format(arena, "hashed on %s%s", keys, into);
-    case PL_SPREAD_RANGE:
+    case PL_RANGE_PARTITIONING:
         return pl_format(arena, "split by ranges of %s%s", keys, into);
-    case PL_SPREAD_ROUND_ROBIN:
+    case PL_ROUND_ROBIN_PARTITIONING:
         return pl_format(arena, "dealt evenly%s", into);
-    case PL_SPREAD_DROPPED_KEY:
+    case PL_DROPPED_KEY_PARTITIONING:
         return pl_format(arena, "split by a column that is no longer selected%s", into);
-    case PL_SPREAD_BROADCAST:
+    case PL_BROADCAST_PARTITIONING:
         return "copied to every executor";
     default:
         return NULL;
@@ -62,12 +62,12 @@ const char *pl_describe_partitioning(pl_arena *arena, const pl_partitioning *par
 
 const char *pl_describe_size(pl_analysis *analysis, pl_op *op) {
     pl_size size = pl_size_of(analysis, op);
-    const pl_volume *volume = pl_volume_of(analysis, op);
+    const pl_statistics *stats = pl_statistics_of(analysis, op);
     if (size.evidence == PL_SIZE_UNKNOWN)
         return NULL;
     if (size.evidence == PL_SIZE_ROW_BOUND)
-        return pl_format(analysis->arena, "%s%s", volume->rows_are_exact ? "" : "at most ",
-                         pl_format_plural(analysis->arena, volume->max_rows, "row"));
+        return pl_format(analysis->arena, "%s%s", stats->rows_are_exact ? "" : "at most ",
+                         pl_format_plural(analysis->arena, stats->max_rows, "row"));
     const char *hedge = size.evidence == PL_SIZE_ESTIMATE ? "an estimated " : size.is_bound ? "up to " : "";
     return pl_format(analysis->arena, "%s%s", hedge, pl_format_bytes(analysis->arena, size.bytes));
 }

@@ -2,8 +2,8 @@
 #ifndef PL_ANALYSIS_DESCRIBE_H
 #define PL_ANALYSIS_DESCRIBE_H
 
-#include "analysis/layout.h"
-#include "analysis/volume.h"
+#include "analysis/properties.h"
+#include "analysis/statistics.h"
 
 // What sets it apart from others of its kind: "orders", "Inner on id = user_id". Empty if nothing does.
 // op->type.words says what the kind does.

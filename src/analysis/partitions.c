@@ -56,16 +56,16 @@ bool pl_reads_all_partitions(pl_op *scan) {
 typedef struct search {
     pl_analysis *analysis;
     pl_exprs partition_columns;
-    pl_map derived; // pl_late_test by column id, for what is computed from partition columns alone
-    pl_late_test found;
+    pl_map derived; // pl_post_scan_filter by column id, for what is computed from partition columns alone
+    pl_post_scan_filter found;
 } search;
 
 // Whether `expr` reads partition columns and no others; then `source` says which, and through which Python UDF.
-static bool reads_only_partitions(search *self, const pl_expr *expr, pl_late_test *source) {
+static bool reads_only_partitions(search *self, const pl_expr *expr, pl_post_scan_filter *source) {
     pl_exprs columns = {0};
     pl_expr_columns(self->analysis->arena, expr, &columns);
     PL_EACH (i, columns) {
-        const pl_late_test *known = pl_map_get(&self->derived, (uint64_t)columns.items[i]->id);
+        const pl_post_scan_filter *known = pl_map_get(&self->derived, (uint64_t)columns.items[i]->id);
         if (!known)
             return false;
         *source = i == 0 || known->python ? *known : *source;
@@ -73,8 +73,8 @@ static bool reads_only_partitions(search *self, const pl_expr *expr, pl_late_tes
     return columns.count && !expr->is_partial && !pl_expr_find(expr, pl_is_nondeterministic_call);
 }
 
-static void remember(search *self, const pl_expr *column, pl_late_test source) {
-    pl_late_test *stored = PL_NEW(self->analysis->arena, pl_late_test);
+static void remember(search *self, const pl_expr *column, pl_post_scan_filter source) {
+    pl_post_scan_filter *stored = PL_NEW(self->analysis->arena, pl_post_scan_filter);
     *stored = source;
     *pl_map_slot(self->analysis->arena, &self->derived, (uint64_t)column->id) = stored;
 }
@@ -86,15 +86,16 @@ static void follow_columns(search *self, pl_op *op) {
         const pl_expr *value = is_python                     ? pl_definition_of(self->analysis, op, item).value
                                : item->kind == PL_EXPR_ALIAS ? item->first
                                                              : NULL;
-        pl_late_test source = {0};
+        pl_post_scan_filter source = {0};
         if (!value || !reads_only_partitions(self, value, &source))
             continue;
-        remember(self, item, is_python ? (pl_late_test){.test = value, .column = source.column, .python = op} : source);
+        remember(self, item,
+                 is_python ? (pl_post_scan_filter){.test = value, .column = source.column, .python = op} : source);
     }
 }
 
 static bool find_test(search *self, const pl_expr *part) {
-    pl_late_test source = {0};
+    pl_post_scan_filter source = {0};
     if (pl_expr_is_call(part, "isnotnull") || pl_is_runtime_filter(part))
         return false;
     if (reads_only_partitions(self, part, &source)) {
@@ -129,10 +130,11 @@ static bool is_barrier(pl_op *op) {
                         pl_is_nondeterministic_call);
 }
 
-pl_late_test pl_late_partition_test(pl_analysis *analysis, pl_op *scan) {
+pl_post_scan_filter pl_post_scan_partition_filter(pl_analysis *analysis, pl_op *scan) {
     search self = {analysis, pl_partition_columns(scan)};
     PL_EACH (i, self.partition_columns)
-        remember(&self, self.partition_columns.items[i], (pl_late_test){.column = self.partition_columns.items[i]});
+        remember(&self, self.partition_columns.items[i],
+                 (pl_post_scan_filter){.column = self.partition_columns.items[i]});
     for (pl_op *op = pl_op_consumer(scan); op; op = pl_op_consumer(op)) {
         if (pl_op_is(op, PL_OP_FILTER) && search_filter(&self, op))
             return self.found;
@@ -144,5 +146,5 @@ pl_late_test pl_late_partition_test(pl_analysis *analysis, pl_op *scan) {
         if (!self.found.barrier && is_barrier(op))
             self.found.barrier = op;
     }
-    return (pl_late_test){0};
+    return (pl_post_scan_filter){0};
 }

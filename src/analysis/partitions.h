@@ -11,15 +11,15 @@ pl_exprs pl_partition_columns(pl_op *scan);
 bool pl_reads_all_partitions(pl_op *scan);
 
 // A test of partition columns alone, which Spark makes only after it has read the rows.
-typedef struct pl_late_test {
+typedef struct pl_post_scan_filter {
     pl_op *filter;       // NULL when there is none
     const pl_expr *term; // of the filter's "a AND b AND c"
     const pl_expr *test; // the part of the term that is on partition columns; for a Python UDF, its call
     const pl_expr *column;
     pl_op *python;  // that runs the test
     pl_op *barrier; // the first operator under the filter that Spark moves no condition past
-} pl_late_test;
+} pl_post_scan_filter;
 
-pl_late_test pl_late_partition_test(pl_analysis *analysis, pl_op *scan);
+pl_post_scan_filter pl_post_scan_partition_filter(pl_analysis *analysis, pl_op *scan);
 
 #endif

@@ -33,7 +33,7 @@ static void *lint_input(void *context, size_t index, pl_arena *arena) {
     pl_request own = *self->request;
     own.settings = config->settings;
     pl_checked *checked = pl_load(arena, &own, &self->inputs.items[index]);
-    if (checked->document && !checked->run)
+    if (checked->document && !checked->app)
         checked->results = pl_lint_document(arena, checked->settings, checked->document);
     result->verdict = pl_policy_apply(&self->policy, index, checked->results);
     checked->number = index;

@@ -46,8 +46,8 @@ static pl_rc *new_rc(pl_configs *self, const char *path) {
                                                  pl_path_absolute(self->arena, rc->folder, options->baseline));
     }
     // As in Ruff, --select starts afresh, and --ignore takes away from what the file chose.
-    if (request->selected)
-        options->selected = options->ignored = 0;
+    if (!pl_rules_are_empty(request->selected))
+        options->selected = options->ignored = (pl_rule_set){0};
     options->folder = request->folder;
     PL_EACH (i, request->given)
         request->given.items[i].option->set(options, request->given.items[i].value);
@@ -101,7 +101,8 @@ pl_config pl_config_for(pl_configs *self, const char *path) {
     const pl_rc *rc = self->request->is_isolated || needs_none ? without_file(self)
                                                                : nearest_rc(self, pl_path_parent(pl_str_of(absolute)));
     pl_config config = {rc->options.settings, rc->options.fail_on, rc->options.strict, .rc = rc};
-    config.settings.enabled &= ~pl_ignored_for(self->arena, &rc->options, absolute);
+    config.settings.enabled =
+        pl_rules_except(config.settings.enabled, pl_ignored_for(self->arena, &rc->options, absolute));
     if (rc->file && rc->file->results->errors.count)
         config.fault = rc->file;
     else if (rc->baseline && rc->baseline->fault)

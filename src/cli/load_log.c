@@ -30,16 +30,17 @@ typedef struct reading {
     pl_progress progress;
 } reading;
 
-static void lint_query(void *context, const pl_run *run, const pl_logged_query *query) {
+static void lint_query(void *context, const pl_app *app, const pl_logged_query *logged) {
     reading *self = context;
-    pl_arena *arena = self->plans ? self->checked->arena : query->arena;
-    pl_str text = self->plans ? (pl_str){pl_str_copy(arena, query->plan_text), query->plan_text.len} : query->plan_text;
+    pl_arena *arena = self->plans ? self->checked->arena : logged->arena;
+    pl_str text =
+        self->plans ? (pl_str){pl_str_copy(arena, logged->plan_text), logged->plan_text.len} : logged->plan_text;
     pl_document *document = pl_parse(arena, text);
     if (document->plans.count)
-        pl_measure_plan(document->plans.items[0], query);
+        pl_measure_plan(document->plans.items[0], logged);
     if (document->plans.count && self->plans)
         PL_PUSH(arena, self->plans->plans, document->plans.items[0]);
-    pl_lint_query(&self->linter, query->arena, run, query->execution, document);
+    pl_lint_query(&self->linter, logged->arena, app, logged->query, document);
 }
 
 // Says whether to go on with the next file.
@@ -102,13 +103,13 @@ void pl_load_log(pl_checked *checked, const pl_request *request, const pl_input 
         read_parts(&self, &input->parts);
     pl_eventlog_result read = pl_eventlog_close(self.log);
     pl_progress_end(&self.progress);
-    if (read.run) {
-        checked->run = read.run;
+    if (read.app) {
+        checked->app = read.app;
         checked->document = self.plans;
         checked->results->logs = 1;
-        checked->results->stages = read.run->stages.count;
+        checked->results->stages = read.app->stages.count;
         if (lints)
-            pl_lint_run(&self.linter, read.run);
+            pl_lint_run(&self.linter, read.app);
     }
     report_gaps(checked->results, input, &read);
 }

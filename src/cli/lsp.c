@@ -54,12 +54,14 @@ static uint64_t settings_stamp(void *request, pl_arena *arena, const char *path)
     const pl_config *config = config_for(request, arena, path);
     const pl_settings *settings = &config->settings;
     pl_buf all = {.arena = arena};
-    pl_buf_printf(&all, "%" PRIx64 " %a\n", settings->enabled, settings->broadcast_threshold);
+    for (size_t i = 0; i < settings->registry->count; i++)
+        pl_buf_puts(&all, pl_rules_have(settings->enabled, i) ? "+" : "-");
+    pl_buf_printf(&all, " %a\n", settings->broadcast_threshold);
     PL_EACH (i, settings->table_sizes)
         pl_buf_printf(&all, "%s %a\n", settings->table_sizes.items[i].table, settings->table_sizes.items[i].bytes);
     PL_EACH (i, config->accepted) {
         const pl_accepted *entry = &config->accepted.items[i];
-        pl_buf_printf(&all, "%" PRIx64 " %zu %d\n", entry->fingerprint, entry->places, (int)entry->severity);
+        pl_buf_printf(&all, "%" PRIx64 " %zu %d\n", entry->fingerprint, entry->occurrences, (int)entry->severity);
     }
     if (config->fault)
         pl_add_error_lines(&all, config->fault);

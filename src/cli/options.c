@@ -219,5 +219,6 @@ pl_request pl_default_request(pl_arena *arena, const pl_registry *registry) {
 }
 
 pl_rule_set pl_chosen_rules(const pl_request *request) {
-    return (request->selected ? request->selected : ~(pl_rule_set)0) & ~request->ignored;
+    return pl_rules_except(pl_rules_are_empty(request->selected) ? pl_every_rule() : request->selected,
+                           request->ignored);
 }

@@ -66,7 +66,7 @@ static bool matches(const pl_file_rule *rule, const char *absolute, const char *
 }
 
 pl_rule_set pl_ignored_for(pl_arena *scratch, const pl_request *options, const char *path) {
-    pl_rule_set ignored = 0;
+    pl_rule_set ignored = {0};
     const char *folder = NULL, *relative = NULL;
     PL_EACH (i, options->file_rules) {
         const pl_file_rule *rule = options->file_rules.items[i];
@@ -75,7 +75,7 @@ pl_rule_set pl_ignored_for(pl_arena *scratch, const pl_request *options, const c
             relative = pl_path_relative(scratch, folder, path);
         }
         if (matches(rule, path, relative) != rule->is_negated)
-            ignored |= rule->rules;
+            ignored = pl_rules_union(ignored, rule->rules);
     }
     return ignored;
 }

@@ -13,7 +13,7 @@ typedef struct aligner {
 typedef uint64_t (*key_function)(const pl_node *node);
 
 typedef struct queue {
-    PL_VEC(size_t) places;
+    PL_VEC(size_t) occurrences;
     size_t next;
 } queue;
 
@@ -25,12 +25,12 @@ static void pair_by(pl_arena *arena, pl_nodes old, pl_nodes new, key_function ke
             continue;
         void **slot = pl_map_slot(arena, &waiting, key(new.items[i]));
         queue *same = *slot = *slot ? *slot : PL_NEW(arena, queue);
-        PL_PUSH(arena, same->places, i);
+        PL_PUSH(arena, same->occurrences, i);
     }
     PL_EACH (i, old) {
         queue *same = old.items[i] ? pl_map_get(&waiting, key(old.items[i])) : NULL;
-        if (same && same->next < same->places.count) {
-            pl_node **other = &new.items[same->places.items[same->next++]];
+        if (same && same->next < same->occurrences.count) {
+            pl_node **other = &new.items[same->occurrences.items[same->next++]];
             PL_PUSH(arena, *pairs, (pl_pair){old.items[i], *other});
             old.items[i] = *other = NULL;
         }

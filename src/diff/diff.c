@@ -40,7 +40,7 @@ static void collect(collector *self, pl_change *change, pl_stage_choice seen_in)
         if (first->seen_in != seen_in) {
             first->is_folded |= change->is_folded && change->topic == PL_TOPIC_SHUFFLE;
         } else if (first->is_folded == change->is_folded) {
-            first->places++;
+            first->occurrences++;
         } else if (first->is_folded) {
             *first = (pl_change){change->topic,        change->message, change->old, change->new, seen_in, 1,
                                  .order = first->order};
@@ -50,7 +50,7 @@ static void collect(collector *self, pl_change *change, pl_stage_choice seen_in)
     }
     *slot = change;
     change->seen_in = seen_in;
-    change->places = 1;
+    change->occurrences = 1;
     change->order = self->diff.changes.count;
     PL_PUSH(self->arena, self->diff.changes, change);
 }

@@ -30,10 +30,10 @@ typedef struct pl_change {
     const char *message;    // holds the user's names as they are: escape it for output
     const pl_op *old, *new; // either is NULL where that plan has no such operator
     pl_stage_choice seen_in;
-    size_t places;  // that have this change
-    bool is_folded; // it follows from others, at least one of which is not folded
-    int shuffles;   // that a join gained or lost with it
-    size_t order;   // of discovery
+    size_t occurrences; // that have this change
+    bool is_folded;     // it follows from others, at least one of which is not folded
+    int shuffles;       // that a join gained or lost with it
+    size_t order;       // of discovery
 } pl_change;
 typedef PL_VEC(pl_change *) pl_changes;
 

@@ -49,7 +49,8 @@ bool pl_is_consequence(const pl_node *node) {
     case PL_OP_SORT:
         return is_local_sort(node) && user &&
                (pl_op_is(user, PL_OP_SORT_MERGE_JOIN) || pl_op_is(user, PL_OP_SORT_AGGREGATE) ||
-                pl_op_is(user, PL_OP_WINDOW) || pl_op_is(user, PL_OP_WINDOW_LIMIT) || pl_op_has(user, PL_HIDES_NEEDS));
+                pl_op_is(user, PL_OP_WINDOW) || pl_op_is(user, PL_OP_WINDOW_LIMIT) ||
+                pl_op_has(user, PL_HIDES_DISTRIBUTION));
     case PL_OP_HASH_AGGREGATE:
     case PL_OP_SORT_AGGREGATE:
     case PL_OP_WINDOW_LIMIT:

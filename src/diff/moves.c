@@ -16,17 +16,17 @@ bool pl_sides_are_swapped(const pl_node *old, const pl_node *new) {
 
 // By the address of each node.
 static pl_map places_in(pl_arena *arena, const pl_shape *shape) {
-    pl_map places = {0};
+    pl_map occurrences = {0};
     for (size_t i = 1; i < shape->nodes.count; i++) {
         const pl_node *node = shape->nodes.items[i], *parent = node->parent;
-        pl_place *own = pl_map_get(&places, (uintptr_t)parent);
+        pl_place *own = pl_map_get(&occurrences, (uintptr_t)parent);
         if (parent->partner && (parent->children.count > 1 || !parent->op)) {
             own = PL_NEW(arena, pl_place);
             *own = (pl_place){parent, node};
         }
-        *pl_map_slot(arena, &places, (uintptr_t)node) = own;
+        *pl_map_slot(arena, &occurrences, (uintptr_t)node) = own;
     }
-    return places;
+    return occurrences;
 }
 
 static bool is_in_same_place(const pl_place *old, const pl_place *new) {

@@ -49,13 +49,13 @@ static void add_gap(writer *self, pl_str gap, const pl_map *damage, bool precede
 
 // By address.
 static pl_map damaged_places(pl_arena *arena, const pl_document *document, pl_str text) {
-    pl_map places = {0};
+    pl_map occurrences = {0};
     PL_EACH (i, document->plans) {
         pl_remarks *damage = &document->plans.items[i]->damage;
         PL_EACH (each, *damage)
-            *pl_map_slot(arena, &places, (uintptr_t)pl_str_drop(text, damage->items[each].offset).ptr) = damage;
+            *pl_map_slot(arena, &occurrences, (uintptr_t)pl_str_drop(text, damage->items[each].offset).ptr) = damage;
     }
-    return places;
+    return occurrences;
 }
 
 void pl_normalize(pl_buf *out, const pl_document *document, pl_str text, const pl_masks *masks) {

@@ -90,10 +90,10 @@ static const char *shuffle_words(const pl_node *shuffle) {
     pl_arena *arena = shuffle->printing->arena;
     pl_partitioning partitioning = pl_shuffle_partitioning(shuffle->op);
     const char *how = pl_describe_partitioning(arena, &partitioning);
-    if (partitioning.kind == PL_SPREAD_SINGLE)
+    if (partitioning.kind == PL_SINGLE_PARTITION)
         how = "into one partition";
     else if (partitioning.keys.count)
-        how = pl_format(arena, "on %s%s", partitioning.kind == PL_SPREAD_RANGE ? "ranges of " : "",
+        how = pl_format(arena, "on %s%s", partitioning.kind == PL_RANGE_PARTITIONING ? "ranges of " : "",
                         pl_describe_keys(arena, &partitioning.keys.items[0]));
     bool is_asked = pl_op_options(shuffle->op)->origin > PL_ORIGIN_REQUIRED;
     return pl_format(arena, "%s%s (%s%s)", how ? ", " : "", how ? how : "", is_asked ? "a repartition of " : "rows of ",

@@ -66,7 +66,7 @@ static pl_cache *cache_of(pl_eventlog *log, const json_t *rdd, const pl_stage *s
         .stored = stage->start,
     };
     *pl_map_slot(log->arena, &log->caches, (uint64_t)id) = cache;
-    PL_PUSH(log->arena, log->run->caches, cache);
+    PL_PUSH(log->arena, log->app->caches, cache);
     return cache;
 }
 
@@ -129,7 +129,7 @@ bool pl_on_block_updated(pl_eventlog *log, pl_str line) {
     int64_t partition;
     if (!pl_skim_string(&value, &name))
         return false;
-    log->run->has_block_updates = true;
+    log->app->has_block_updates = true;
     if (!pl_str_eat(&name, "rdd_") || !pl_skim_number(&name, &rdd) || !pl_str_eat(&name, "_") ||
         !pl_skim_number(&name, &partition))
         return true;
@@ -148,11 +148,11 @@ void pl_on_unpersist(pl_eventlog *log, json_t *event) {
     pl_cache *cache = pl_map_get(&log->caches, (uint64_t)pl_event_number(event, "RDD ID"));
     if (cache && !cache->unpersisted) {
         settle(cache);
-        cache->unpersisted = log->run->end ? log->run->end : 1;
+        cache->unpersisted = log->app->end ? log->app->end : 1;
     }
 }
 
 void pl_settle_caches(pl_eventlog *log) {
-    PL_EACH (i, log->run->caches)
-        settle(log->run->caches.items[i]);
+    PL_EACH (i, log->app->caches)
+        settle(log->app->caches.items[i]);
 }

@@ -68,7 +68,7 @@ static bool read_line(pl_eventlog *log, pl_str line, bool is_last) {
         return true; // too little of it came to tell
     if (!log->events++ && !starts_with_event(line))
         return refuse_foreign(log, line);
-    log->result.run = log->run;
+    log->result.app = log->app;
     pl_str rest = line;
     if (is_last && !(pl_skim_value(&rest) && pl_read_event(log, line)))
         log->cut = true;
@@ -114,14 +114,14 @@ pl_eventlog *pl_eventlog_open(pl_arena *arena, pl_query_callback *on_query, void
     *log = (pl_eventlog){
         .arena = arena,
         .scratch = empty,
-        .run = PL_NEW(arena, pl_run),
+        .app = PL_NEW(arena, pl_app),
         .on_query = on_query,
         .context = context,
         .decoder = {.sink = read_text, .context = log, .arena = empty},
         .line_arena = empty,
         .line = {.arena = &log->line_arena},
     };
-    log->run->name = log->run->id = log->run->spark_version = "";
+    log->app->name = log->app->id = log->app->spark_version = "";
     return log;
 }
 
@@ -163,7 +163,7 @@ static const char *describe_missing(pl_eventlog *log) {
                       pl_format_plural(log->arena, (double)log->damaged_lines, "line"), log->first_damaged_line);
     if (log->cut)
         gaps[count++] = "is cut off";
-    if (!log->run->complete)
+    if (!log->app->complete)
         gaps[count++] = "ends before the application did";
     pl_buf text = {.arena = log->arena};
     pl_buf_puts(&text, "the log ");
@@ -177,14 +177,14 @@ static const char *describe_missing(pl_eventlog *log) {
 pl_eventlog_result pl_eventlog_close(pl_eventlog *log) {
     pl_eventlog_end_file(log);
     if (log->running_jobs)
-        log->run->busy_ms += pl_run_elapsed(log->run, log->busy_since, 0);
+        log->app->busy_ms += pl_app_elapsed(log->app, log->busy_since, 0);
     pl_settle_caches(log);
     pl_close_queries(log);
-    PL_EACH (i, log->run->stages) {
-        pl_stage_summarize(&log->scratch, log->run->stages.items[i]);
+    PL_EACH (i, log->app->stages) {
+        pl_stage_summarize(&log->scratch, log->app->stages.items[i]);
         pl_arena_reset(&log->scratch);
     }
-    if (log->result.run)
+    if (log->result.app)
         log->result.missing = describe_missing(log);
     else if (!log->result.error)
         log->result.error = log->cut ? "the log is cut off before its first event" : "the log holds no events";

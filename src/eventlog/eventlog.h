@@ -2,22 +2,22 @@
 #ifndef PL_EVENTLOG_EVENTLOG_H
 #define PL_EVENTLOG_EVENTLOG_H
 
-#include "run/run.h"
+#include "app/application.h"
 
 typedef struct pl_eventlog pl_eventlog;
 
 // A query that has ended, or that the end of the log cut off. All but `execution` is gone after the callback.
 typedef struct pl_logged_query {
     pl_arena *arena;
-    pl_execution *execution;
+    pl_query *query;
     pl_str plan_text;          // its last plan, as `explain` prints it
     struct pl_info_node *info; // the same plan with its metrics; NULL when the log has none
 } pl_logged_query;
 
-typedef void pl_query_callback(void *context, const pl_run *run, const pl_logged_query *query);
+typedef void pl_query_callback(void *context, const pl_app *app, const pl_logged_query *logged);
 
 typedef struct pl_eventlog_result {
-    const pl_run *run;   // what was read before any error; NULL when that is nothing
+    const pl_app *app;   // what was read before any error; NULL when that is nothing
     const char *error;   // why the reading stopped, or NULL
     size_t error_line;   // from 1, or 0 when the error is not about a line
     bool foreign;        // the error is that the input is no event log, or cannot be told to be one

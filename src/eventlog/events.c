@@ -38,10 +38,10 @@ const char *pl_keep_skimmed(pl_eventlog *log, pl_str json) {
 }
 
 int64_t pl_note_instant(pl_eventlog *log, int64_t instant) {
-    if (instant > log->run->end)
-        log->run->end = instant;
-    if (!log->run->start)
-        log->run->start = instant;
+    if (instant > log->app->end)
+        log->app->end = instant;
+    if (!log->app->start)
+        log->app->start = instant;
     return instant;
 }
 
@@ -50,7 +50,7 @@ json_t *pl_parse_json(pl_str json) {
 }
 
 static void on_log_start(pl_eventlog *log, json_t *event) {
-    log->run->spark_version = pl_keep_text(log, pl_event_string(event, "Spark Version"));
+    log->app->spark_version = pl_keep_text(log, pl_event_string(event, "Spark Version"));
 }
 
 static void on_application_start(pl_eventlog *log, json_t *event) {
@@ -60,18 +60,18 @@ static void on_application_start(pl_eventlog *log, json_t *event) {
         return;
     }
     log->started = true;
-    log->run->name = pl_keep_text(log, pl_event_string(event, "App Name"));
-    log->run->id = pl_keep_text(log, pl_event_string(event, "App ID"));
-    log->run->start = pl_note_instant(log, pl_event_number(event, "Timestamp"));
+    log->app->name = pl_keep_text(log, pl_event_string(event, "App Name"));
+    log->app->id = pl_keep_text(log, pl_event_string(event, "App ID"));
+    log->app->start = pl_note_instant(log, pl_event_number(event, "Timestamp"));
 }
 
 static void on_application_end(pl_eventlog *log, json_t *event) {
-    log->run->complete = true;
+    log->app->complete = true;
     pl_note_instant(log, pl_event_number(event, "Timestamp"));
 }
 
 static bool on_environment(pl_eventlog *log, pl_str line) {
-    return log->run->complete || pl_keep_settings(log, pl_skim_find(line, "\"Spark Properties\""), &log->run->settings);
+    return log->app->complete || pl_keep_settings(log, pl_skim_find(line, "\"Spark Properties\""), &log->app->settings);
 }
 
 #define NAME(text)                                                                                                     \

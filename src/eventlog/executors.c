@@ -9,7 +9,7 @@ pl_executor *pl_executor_named(pl_eventlog *log, pl_str id) {
         executor->id = pl_keep_text(log, id);
         executor->host = executor->removed_reason = "";
         *pl_map_slot(log->arena, &log->executors, key) = executor;
-        PL_PUSH(log->arena, log->run->executors, executor);
+        PL_PUSH(log->arena, log->app->executors, executor);
     }
     return executor;
 }
@@ -22,7 +22,7 @@ void pl_on_executor_added(pl_eventlog *log, json_t *event) {
     executor->added = pl_note_instant(log, pl_event_number(event, "Timestamp"));
     executor->host = pl_keep_text(log, pl_event_string(info, "Host"));
     executor->cores = pl_event_number(info, "Total Cores") & INT32_MAX;
-    log->run->cores += executor->cores;
+    log->app->cores += executor->cores;
 }
 
 static bool mentions_any(const char *reason, const char *const *words) {
@@ -48,6 +48,6 @@ void pl_on_executor_removed(pl_eventlog *log, json_t *event) {
         return;
     executor->removed = pl_note_instant(log, pl_event_number(event, "Timestamp"));
     executor->removed_reason = pl_keep_text(log, pl_event_string(event, "Removed Reason"));
-    executor->lost |= !log->run->complete && is_loss(log, executor->removed_reason);
-    log->run->cores -= executor->cores;
+    executor->lost |= !log->app->complete && is_loss(log, executor->removed_reason);
+    log->app->cores -= executor->cores;
 }

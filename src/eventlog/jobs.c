@@ -11,10 +11,10 @@ static const char *text_at(pl_eventlog *log, pl_str json, const char *quoted_key
     return pl_keep_skimmed(log, pl_skim_find(json, quoted_key));
 }
 
-static pl_execution *execution_of(pl_eventlog *log, pl_str properties) {
+static pl_query *query_of(pl_eventlog *log, pl_str properties) {
     pl_str value = pl_skim_find(properties, "\"spark.sql.execution.id\"");
     int64_t id;
-    return pl_skim_eat(&value, '"') && pl_skim_number(&value, &id) ? pl_execution_numbered(log, id) : NULL;
+    return pl_skim_eat(&value, '"') && pl_skim_number(&value, &id) ? pl_query_numbered(log, id) : NULL;
 }
 
 bool pl_on_job_start(pl_eventlog *log, pl_str line) {
@@ -23,16 +23,16 @@ bool pl_on_job_start(pl_eventlog *log, pl_str line) {
     if (id < 0 || !pl_skim_eat(&stage_ids, '['))
         return false;
     pl_job *job = PL_NEW(log->arena, pl_job);
-    *job = (pl_job){.id = id, .name = "", .error = "", .execution = execution_of(log, stage_ids)};
-    if (!job->execution && !pl_str_starts(line, "{\"Event\":\"SparkListenerJobStart\",\"Job ID\":"))
-        job->execution = execution_of(log, line); // a tool has put the keys in another order
+    *job = (pl_job){.id = id, .name = "", .error = "", .query = query_of(log, stage_ids)};
+    if (!job->query && !pl_str_starts(line, "{\"Event\":\"SparkListenerJobStart\",\"Job ID\":"))
+        job->query = query_of(log, line); // a tool has put the keys in another order
     // Before queries logged the settings that their session had changed, only their jobs did.
-    if (job->execution && !job->execution->settings.count && !pl_run_spark_at_least(log->run, 3, 3))
-        pl_keep_settings(log, pl_skim_find(stage_ids, "\"Properties\""), &job->execution->settings);
-    job->description = job->execution ? "" : text_at(log, stage_ids, "\"spark.job.description\"");
+    if (job->query && !job->query->settings.count && !pl_app_spark_at_least(log->app, 3, 3))
+        pl_keep_settings(log, pl_skim_find(stage_ids, "\"Properties\""), &job->query->settings);
+    job->description = job->query ? "" : text_at(log, stage_ids, "\"spark.job.description\"");
     job->start = pl_note_instant(log, number_at(line, "\"Submission Time\""));
     *pl_map_slot(log->arena, &log->jobs, (uint64_t)id) = job;
-    PL_PUSH(log->arena, log->run->jobs, job);
+    PL_PUSH(log->arena, log->app->jobs, job);
     for (int64_t stage; pl_skim_number(&stage_ids, &stage); pl_skim_eat(&stage_ids, ','))
         *pl_map_slot(log->arena, &log->jobs_by_stage, (uint64_t)stage) = job;
     if (!log->running_jobs++)
@@ -49,7 +49,7 @@ bool pl_on_job_end(pl_eventlog *log, pl_str line) {
     job->outcome = pl_str_starts(pl_skim_find(line, "\"Result\""), "\"JobFailed\"") ? PL_FAILED : PL_SUCCEEDED;
     job->error = job->outcome == PL_FAILED ? text_at(log, line, "\"Message\"") : "";
     if (!--log->running_jobs)
-        log->run->busy_ms = pl_measure_sum(log->run->busy_ms, pl_run_elapsed(log->run, log->busy_since, job->end));
+        log->app->busy_ms = pl_measure_sum(log->app->busy_ms, pl_app_elapsed(log->app, log->busy_since, job->end));
     return true;
 }
 
@@ -63,15 +63,15 @@ pl_stage *pl_stage_numbered(pl_eventlog *log, int64_t id, int64_t attempt) {
         stage = pl_map_get(&log->stages, stage_key(id, attempt));
     if (!stage) {
         stage = PL_NEW(log->arena, pl_stage);
-        *stage = (pl_stage){.id = id, .attempt = attempt, .name = "", .error = "", .cores = log->run->cores};
+        *stage = (pl_stage){.id = id, .attempt = attempt, .name = "", .error = "", .cores = log->app->cores};
         stage->job = pl_map_get(&log->jobs_by_stage, (uint64_t)id);
         if (stage->job) {
             stage->job->stages++;
-            stage->execution = stage->job->execution;
+            stage->query = stage->job->query;
         }
-        if (stage->execution)
-            PL_PUSH(log->arena, stage->execution->stages, stage);
-        PL_PUSH(log->arena, log->run->stages, stage);
+        if (stage->query)
+            PL_PUSH(log->arena, stage->query->stages, stage);
+        PL_PUSH(log->arena, log->app->stages, stage);
         *pl_map_slot(log->arena, &log->stages, stage_key(id, attempt)) = stage;
     }
     return log->recent_stage = stage;
@@ -88,8 +88,7 @@ static bool read_stage(pl_eventlog *log, pl_str line, pl_str submitted, pl_stage
         (*stage)->planned_tasks = number_at(line, "\"Number of Tasks\"");
         (*stage)->partitions = number_at(line, "\"Number of Partitions\""); // its own RDD is listed first
         if ((*stage)->job)
-            (*stage)->job->name =
-                *(*stage)->name || !(*stage)->execution ? (*stage)->name : (*stage)->execution->description;
+            (*stage)->job->name = *(*stage)->name || !(*stage)->query ? (*stage)->name : (*stage)->query->description;
         pl_str rdds = pl_skim_find(line, "\"RDD Info\"");
         pl_note_stage_caches(log, *stage,
                              rdds.len && rdds.ptr < submitted.ptr ? pl_str_between(rdds.ptr, submitted.ptr) : rdds);
@@ -112,8 +111,8 @@ bool pl_on_stage_completed(pl_eventlog *log, pl_str line) {
         stage->end = pl_note_instant(log, number_at(ending, "\"Completion Time\""));
         stage->error = text_at(log, ending, "\"Failure Reason\"");
         stage->outcome = *stage->error ? PL_FAILED : PL_SUCCEEDED;
-        if (log->run->cores > stage->cores)
-            stage->cores = log->run->cores;
+        if (log->app->cores > stage->cores)
+            stage->cores = log->app->cores;
     }
     return true;
 }

@@ -121,11 +121,11 @@ static void copy_numbers(const pl_op *op, const int64_t *metrics, pl_measured *m
     measured->shuffle_bytes = (double)metrics[PL_INFO_SHUFFLE_BYTES];
 }
 
-void pl_measure_plan(pl_plan *plan, const pl_logged_query *query) {
-    plan->execution = query->execution;
-    if (!query->info || !plan->ops.count || !query->execution->stages.count)
+void pl_measure_plan(pl_plan *plan, const pl_logged_query *logged) {
+    plan->query = logged->query;
+    if (!logged->info || !plan->ops.count || !logged->query->stages.count)
         return;
-    const pl_info_node **nodes = match(plan, query->info);
+    const pl_info_node **nodes = match(plan, logged->info);
     pl_measured *all = PL_NEW_ARRAY(plan->arena, pl_measured, plan->ops.count);
     place_in_stages(plan, nodes, all);
     for (size_t i = plan->ops.count; i-- > 0;) {

@@ -2,8 +2,8 @@
 #ifndef PL_EVENTLOG_PLAN_INFO_H
 #define PL_EVENTLOG_PLAN_INFO_H
 
+#include "app/application.h"
 #include "base/map.h"
-#include "run/run.h"
 
 // What one query's tasks and driver added to one accumulator.
 typedef struct pl_accumulator {

@@ -10,22 +10,22 @@ typedef struct pl_open_query {
     pl_map accumulators;
 } pl_open_query;
 
-typedef struct query {
-    pl_execution execution;
+typedef struct tracked_query {
+    pl_query query;
     pl_open_query *open; // NULL once it has been handed over
-} query;
+} tracked_query;
 
-static query *query_of(pl_execution *execution) {
-    return (query *)execution;
+static tracked_query *tracked(pl_query *query) {
+    return (tracked_query *)query;
 }
 
-pl_execution *pl_execution_numbered(pl_eventlog *log, int64_t id) {
+pl_query *pl_query_numbered(pl_eventlog *log, int64_t id) {
     return pl_map_get(&log->queries, (uint64_t)id);
 }
 
 static pl_open_query *open_query_numbered(pl_eventlog *log, int64_t id) {
-    pl_execution *execution = pl_execution_numbered(log, id);
-    return execution ? query_of(execution)->open : NULL;
+    pl_query *query = pl_query_numbered(log, id);
+    return query ? tracked(query)->open : NULL;
 }
 
 static pl_open_query *open_query(pl_eventlog *log) {
@@ -54,12 +54,12 @@ bool pl_on_plan_update(pl_eventlog *log, pl_str line) {
 
 bool pl_on_query_start(pl_eventlog *log, pl_str line) {
     int64_t id = execution_id(line);
-    if (id < 0 || pl_execution_numbered(log, id))
+    if (id < 0 || pl_query_numbered(log, id))
         return id >= 0;
-    query *added = PL_NEW(log->arena, query);
+    tracked_query *added = PL_NEW(log->arena, tracked_query);
     pl_str time = pl_skim_find_last(line, "\"time\"");
     added->open = open_query(log);
-    added->execution = (pl_execution){
+    added->query = (pl_query){
         .id = id,
         .description = pl_keep_call_site(log, pl_skim_find(line, "\"description\"")),
         .target = "",
@@ -67,10 +67,9 @@ bool pl_on_query_start(pl_eventlog *log, pl_str line) {
         .start = pl_note_instant(log, pl_skim_number_or(time, 0)),
     };
     pl_str settings = pl_skim_find(time, "\"modifiedConfigs\""); // where Spark puts it, which saves passing the plan
-    pl_keep_settings(log, settings.len ? settings : pl_skim_find(line, "\"modifiedConfigs\""),
-                     &added->execution.settings);
+    pl_keep_settings(log, settings.len ? settings : pl_skim_find(line, "\"modifiedConfigs\""), &added->query.settings);
     *pl_map_slot(log->arena, &log->queries, (uint64_t)id) = added;
-    PL_PUSH(log->arena, log->run->executions, &added->execution);
+    PL_PUSH(log->arena, log->app->queries, &added->query);
     return pl_on_plan_update(log, line);
 }
 
@@ -82,7 +81,7 @@ static pl_accumulator *accumulator(pl_open_query *open, int64_t id) {
 }
 
 void pl_add_task_updates(pl_eventlog *log, pl_stage *stage) {
-    pl_open_query *open = stage->execution ? query_of(stage->execution)->open : NULL;
+    pl_open_query *open = stage->query ? tracked(stage->query)->open : NULL;
     for (size_t i = 0; open && i < log->task.updates.count; i++) {
         pl_metric_update update = log->task.updates.items[i];
         pl_accumulator *sum = accumulator(open, update.id);
@@ -129,32 +128,32 @@ static pl_str written_by(const pl_info_node *node) {
 }
 
 static void note_sources_and_target(pl_eventlog *log, pl_logged_query *logged) {
-    pl_execution *execution = logged->execution;
+    pl_query *query = logged->query;
     pl_map scans = {0};
     for (pl_info_node *node = logged->info; node; node = pl_info_next(node)) {
         if (node->metrics[PL_INFO_FILE_BYTES] > 0 && !pl_map_get(&scans, node->files_id)) {
             *pl_map_slot(logged->arena, &scans, node->files_id) = node;
-            execution->file_bytes = pl_measure_sum(execution->file_bytes, node->metrics[PL_INFO_FILE_BYTES]);
+            query->file_bytes = pl_measure_sum(query->file_bytes, node->metrics[PL_INFO_FILE_BYTES]);
         }
-        if (!*execution->target && written_by(node).len)
-            execution->target = pl_keep_text(log, pl_skim_unescape(logged->arena, written_by(node)));
+        if (!*query->target && written_by(node).len)
+            query->target = pl_keep_text(log, pl_skim_unescape(logged->arena, written_by(node)));
     }
 }
 
-static void hand_over(pl_eventlog *log, query *ended) {
+static void hand_over(pl_eventlog *log, tracked_query *ended) {
     pl_open_query *open = ended->open;
-    pl_logged_query logged = {.arena = &open->arena, .execution = &ended->execution};
+    pl_logged_query logged = {.arena = &open->arena, .query = &ended->query};
     pl_str event = pl_buf_str(&open->plan_event);
     pl_str rest = pl_skim_find(event, "\"physicalPlanDescription\"");
     pl_str description = {0};
     pl_skim_string(&rest, &description);
     logged.info = pl_read_plan_info(&open->arena, pl_skim_find(rest, "\"sparkPlanInfo\""), &open->accumulators);
     note_sources_and_target(log, &logged);
-    PL_EACH (i, ended->execution.stages)
-        pl_stage_summarize(&open->arena, ended->execution.stages.items[i]);
+    PL_EACH (i, ended->query.stages)
+        pl_stage_summarize(&open->arena, ended->query.stages.items[i]);
     if (log->on_query) {
         logged.plan_text = pl_hide_secrets(&open->arena, pl_skim_unescape(&open->arena, description));
-        log->on_query(log->context, log->run, &logged);
+        log->on_query(log->context, log->app, &logged);
     }
     pl_arena_reset(&open->arena);
     PL_PUSH(log->arena, log->spare_queries, open);
@@ -163,20 +162,20 @@ static void hand_over(pl_eventlog *log, query *ended) {
 
 bool pl_on_query_end(pl_eventlog *log, pl_str line) {
     int64_t id = execution_id(line);
-    pl_execution *execution = pl_execution_numbered(log, id);
-    if (!execution || !query_of(execution)->open)
+    pl_query *query = pl_query_numbered(log, id);
+    if (!query || !tracked(query)->open)
         return id >= 0;
-    execution->end = pl_note_instant(log, pl_skim_number_or(pl_skim_find(line, "\"time\""), 0));
-    execution->error = pl_keep_skimmed(log, pl_skim_find(line, "\"errorMessage\""));
-    execution->outcome = *execution->error ? PL_FAILED : PL_SUCCEEDED;
-    hand_over(log, query_of(execution));
+    query->end = pl_note_instant(log, pl_skim_number_or(pl_skim_find(line, "\"time\""), 0));
+    query->error = pl_keep_skimmed(log, pl_skim_find(line, "\"errorMessage\""));
+    query->outcome = *query->error ? PL_FAILED : PL_SUCCEEDED;
+    hand_over(log, tracked(query));
     return true;
 }
 
 void pl_close_queries(pl_eventlog *log) {
-    PL_EACH (i, log->run->executions)
-        if (query_of(log->run->executions.items[i])->open)
-            hand_over(log, query_of(log->run->executions.items[i]));
+    PL_EACH (i, log->app->queries)
+        if (tracked(log->app->queries.items[i])->open)
+            hand_over(log, tracked(log->app->queries.items[i]));
     PL_EACH (i, log->spare_queries)
         pl_arena_free(&log->spare_queries.items[i]->arena);
 }

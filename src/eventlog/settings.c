@@ -50,7 +50,7 @@ static const char *const KEPT[] = {
     "spark.eventLog.logBlockUpdates.enabled",
 };
 
-bool pl_keep_settings(pl_eventlog *log, pl_str object, pl_properties *settings) {
+bool pl_keep_settings(pl_eventlog *log, pl_str object, pl_conf *settings) {
     pl_str values[PL_COUNT(KEPT)] = {0};
     pl_str key;
     if (!pl_skim_eat(&object, '{'))
@@ -62,11 +62,11 @@ bool pl_keep_settings(pl_eventlog *log, pl_str object, pl_properties *settings) 
         if (!pl_skim_value(&object))
             return false;
     }
-    *settings = (pl_properties){0};
+    *settings = (pl_conf){0};
     for (size_t i = 0; i < PL_COUNT(KEPT); i++) {
         const char *value = values[i].len ? pl_keep_skimmed(log, values[i]) : "";
         if (*value)
-            PL_PUSH(log->arena, *settings, (pl_property){KEPT[i], value});
+            PL_PUSH(log->arena, *settings, (pl_conf_entry){KEPT[i], value});
     }
     return true;
 }

@@ -3,8 +3,8 @@
 #include <ctype.h>
 #include <stdlib.h>
 
+#include "app/application.h"
 #include "base/text.h"
-#include "run/run.h"
 
 pl_str pl_skim_find(pl_str json, const char *quoted_key) {
     size_t length = strlen(quoted_key);

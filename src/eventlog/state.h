@@ -11,7 +11,7 @@
 struct pl_eventlog {
     pl_arena *arena;
     pl_arena scratch; // for one event
-    pl_run *run;
+    pl_app *app;
     pl_query_callback *on_query;
     void *context;
     pl_eventlog_result result;
@@ -45,7 +45,7 @@ const char *pl_keep_call_site(pl_eventlog *log, pl_str json);
 // Notes that the application lived until `instant`, and returns it.
 int64_t pl_note_instant(pl_eventlog *log, int64_t instant);
 // Keeps those of the object's settings that bear on speed.
-bool pl_keep_settings(pl_eventlog *log, pl_str object, pl_properties *settings);
+bool pl_keep_settings(pl_eventlog *log, pl_str object, pl_conf *settings);
 
 // The handlers of bulky or frequent events skim the line, and say whether it had what they need. The others get the
 // parsed event.
@@ -72,7 +72,7 @@ void pl_on_unpersist(pl_eventlog *log, json_t *event);
 void pl_settle_caches(pl_eventlog *log);
 
 // queries.c
-pl_execution *pl_execution_numbered(pl_eventlog *log, int64_t id);
+pl_query *pl_query_numbered(pl_eventlog *log, int64_t id);
 bool pl_on_query_start(pl_eventlog *log, pl_str line);
 bool pl_on_plan_update(pl_eventlog *log, pl_str line);
 bool pl_on_driver_updates(pl_eventlog *log, pl_str line);

@@ -157,9 +157,9 @@ static void add_task(pl_eventlog *log, const json_t *reason) {
     }
     pl_metrics_add(&stage->total, &metrics);
     pl_metrics_add(&executor->total, &metrics);
-    pl_metrics_add(&log->run->total, &metrics);
-    if (stage->execution)
-        pl_metrics_add(&stage->execution->total, &metrics);
+    pl_metrics_add(&log->app->total, &metrics);
+    if (stage->query)
+        pl_metrics_add(&stage->query->total, &metrics);
     if (stage->job)
         stage->job->run_ms = pl_measure_sum(stage->job->run_ms, metrics.run_ms);
 }

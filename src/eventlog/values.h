@@ -4,7 +4,7 @@
 
 #include <jansson.h>
 
-#include "run/run.h"
+#include "app/application.h"
 
 static inline int64_t pl_event_measure(const json_t *value) {
     int64_t number = json_integer_value(value);

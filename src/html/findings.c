@@ -1,6 +1,6 @@
+#include "app/application.h"
 #include "html/markup.h"
 #include "html/parts.h"
-#include "run/run.h"
 
 // What the JSON report has too, so that the two can be compared.
 static void add_identity(pl_buf *out, const pl_checked *checked, const pl_finding *finding) {
@@ -25,15 +25,15 @@ static void add_symptom(pl_buf *out, const pl_checked *checked, const pl_finding
     add_identity(out, checked, symptom);
     pl_buf_puts(out, ">");
     pl_html_add_element(out, "p", "message", symptom->message);
-    pl_html_add_element(out, "p", "fix", symptom->fix);
+    pl_html_add_element(out, "p", "fix", symptom->fix.text);
     pl_buf_puts(out, "</div>");
 }
 
 static const char *place_of(const pl_checked *checked, const pl_finding *finding) {
     pl_buf place = {.arena = checked->arena};
     pl_buf_puts(&place, pl_describe_place(checked, finding->at.op ? finding->at.op->offset : PL_NOWHERE));
-    if (finding->execution)
-        pl_buf_printf(&place, ", query %lld", (long long)finding->execution->id);
+    if (finding->query)
+        pl_buf_printf(&place, ", query %lld", (long long)finding->query->id);
     if (finding->stage)
         pl_buf_printf(&place, ", stage %s", pl_stage_number(checked->arena, finding->stage));
     return pl_buf_text(&place);
@@ -44,9 +44,9 @@ static void add_finding(pl_buf *out, const pl_checked *checked, const pl_finding
     pl_buf_printf(out, "<details open class=\"finding %s\"", pl_severity_name(finding->severity));
     add_identity(out, checked, finding);
     pl_html_add_number(out, "plan",
-                       op                   ? pl_html_plan_key(op->plan)
-                       : finding->execution ? (double)finding->execution->id
-                                            : PL_UNKNOWN);
+                       op               ? pl_html_plan_key(op->plan)
+                       : finding->query ? (double)finding->query->id
+                                        : PL_UNKNOWN);
     pl_html_add_data(out, "stage", finding->stage ? pl_stage_number(checked->arena, finding->stage) : NULL);
     pl_html_add_number(out, "millis", finding->task_ms);
     pl_html_add_number(out, "bytes", finding->bytes);
@@ -58,7 +58,7 @@ static void add_finding(pl_buf *out, const pl_checked *checked, const pl_finding
     pl_buf_puts(out, "</summary>");
     pl_html_add_element(out, "p", "cost", finding->cost);
     pl_html_add_element(out, "p", "cause", finding->likely_cause);
-    pl_html_add_element(out, "p", "fix", finding->fix);
+    pl_html_add_element(out, "p", "fix", finding->fix.text);
     pl_html_add_element(out, "p", "gain", finding->gain);
     PL_EACH (i, finding->symptoms)
         add_symptom(out, checked, finding->symptoms.items[i]);

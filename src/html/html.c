@@ -34,7 +34,7 @@ static void render(const pl_style *style, const pl_checked *checked, pl_output *
         if (text)
             add_note(out, checked, entry->is_damage ? "damage" : "unchecked", entry->offset, text);
     }
-    if (checked->run)
+    if (checked->app)
         pl_html_add_run(out, checked);
     for (size_t i = 0; checked->document && i < checked->document->plans.count; i++)
         pl_html_add_plan(out, checked, checked->document->plans.items[i]);

@@ -1,6 +1,7 @@
 #include "analysis/condition.h"
 #include "analysis/describe.h"
 #include "analysis/tables.h"
+#include "app/application.h"
 #include "base/secrets.h"
 #include "base/text.h"
 #include "base/units.h"
@@ -8,7 +9,6 @@
 #include "html/parts.h"
 #include "render/drawing.h"
 #include "render/log_text.h"
-#include "run/run.h"
 
 // Of each line of an operator's text. Many operators can share one long detail block.
 enum {
@@ -119,7 +119,7 @@ static void add_operator(pl_buf *out, const pl_checked *checked, pl_analysis *an
 }
 
 double pl_html_plan_key(const pl_plan *plan) {
-    return plan->execution ? (double)plan->execution->id : (double)plan->offset;
+    return plan->query ? (double)plan->query->id : (double)plan->offset;
 }
 
 void pl_html_add_plan(pl_buf *out, const pl_checked *checked, pl_plan *plan) {
@@ -128,8 +128,8 @@ void pl_html_add_plan(pl_buf *out, const pl_checked *checked, pl_plan *plan) {
     pl_buf_puts(out, "<template class=\"plan\"");
     pl_html_add_number(out, "plan", pl_html_plan_key(plan));
     pl_html_add_data(out, "title",
-                     plan->execution ? pl_query_heading(checked->arena, plan->execution)
-                                     : pl_format(checked->arena, "line %zu", pl_locate(checked, plan->offset).line));
+                     plan->query ? pl_query_heading(checked->arena, plan->query)
+                                 : pl_format(checked->arena, "line %zu", pl_locate(checked, plan->offset).line));
     pl_buf_puts(out, ">\n");
     PL_EACH (i, plan->ops)
         add_operator(out, checked, analysis, plan->ops.items[i], originals[i]);

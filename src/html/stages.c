@@ -1,7 +1,7 @@
+#include "app/application.h"
 #include "base/units.h"
 #include "html/markup.h"
 #include "html/parts.h"
-#include "run/run.h"
 
 static void add_spread(pl_buf *out, pl_arena *arena, const pl_stage *stage) {
     const pl_quartiles *times = &stage->run_ms;
@@ -17,11 +17,11 @@ static void add_spread(pl_buf *out, pl_arena *arena, const pl_stage *stage) {
                                      pl_format_millis(arena, times->max)));
 }
 
-static void add_stage(pl_buf *out, pl_arena *arena, const pl_run *run, const pl_stage *stage) {
-    double elapsed = (double)pl_run_elapsed(run, stage->start, stage->end), millis = (double)stage->total.run_ms;
+static void add_stage(pl_buf *out, pl_arena *arena, const pl_app *app, const pl_stage *stage) {
+    double elapsed = (double)pl_app_elapsed(app, stage->start, stage->end), millis = (double)stage->total.run_ms;
     pl_buf_puts(out, "<li");
     pl_html_add_data(out, "stage", pl_stage_number(arena, stage));
-    pl_html_add_number(out, "plan", stage->execution ? (double)stage->execution->id : PL_UNKNOWN);
+    pl_html_add_number(out, "plan", stage->query ? (double)stage->query->id : PL_UNKNOWN);
     pl_html_add_data(out, "outcome", stage->outcome == PL_SUCCEEDED ? NULL : pl_outcome_name(stage->outcome));
     pl_html_add_number(out, "start", stage->start ? (double)stage->start : PL_UNKNOWN);
     pl_html_add_number(out, "elapsed", elapsed);
@@ -36,13 +36,13 @@ static void add_stage(pl_buf *out, pl_arena *arena, const pl_run *run, const pl_
 }
 
 void pl_html_add_run(pl_buf *out, const pl_checked *checked) {
-    const pl_run *run = checked->run;
+    const pl_app *app = checked->app;
     pl_buf_puts(out, "<template class=\"run\"");
     pl_html_add_data(out, "title",
                      pl_format(checked->arena, "all stages (%s of task time)",
-                               pl_format_millis(checked->arena, (double)run->total.run_ms)));
+                               pl_format_millis(checked->arena, (double)app->total.run_ms)));
     pl_buf_puts(out, ">\n");
-    PL_EACH (i, run->stages)
-        add_stage(out, checked->arena, run, run->stages.items[i]);
+    PL_EACH (i, app->stages)
+        add_stage(out, checked->arena, app, app->stages.items[i]);
     pl_buf_puts(out, "</template>\n");
 }

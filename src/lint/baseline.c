@@ -1,7 +1,5 @@
 #include "lint/baseline.h"
 
-#include "lint/registry.h"
-
 // A fingerprint also tells the plans of a file apart by their order, which an edit can change. This does not.
 static uint64_t fault_of(const pl_finding *finding) {
     return pl_fingerprint(finding, 0);
@@ -20,7 +18,7 @@ static pl_finding **in_order_found(const pl_results *results, size_t *count) {
 }
 
 static bool is_hidden(const pl_finding *finding) {
-    return finding->accepted_places == finding->places;
+    return finding->accepted_occurrences == finding->occurrences;
 }
 
 static void keep_shown(pl_finding **findings, size_t *count) {
@@ -46,8 +44,9 @@ void pl_baseline_hide(const pl_accepted_list *accepted, pl_results *results) {
         pl_finding *finding = ordered[i];
         pl_accepted *entry = finding ? pl_map_get(&unspent, fault_of(finding)) : NULL;
         if (entry && finding->severity <= entry->severity) {
-            finding->accepted_places = finding->places < entry->places ? finding->places : entry->places;
-            entry->places -= finding->accepted_places;
+            finding->accepted_occurrences =
+                finding->occurrences < entry->occurrences ? finding->occurrences : entry->occurrences;
+            entry->occurrences -= finding->accepted_occurrences;
         }
     }
     PL_EACH (i, results->findings) {
@@ -75,20 +74,20 @@ pl_accepted_list pl_baseline_accept(const pl_results *results) {
                 (pl_accepted){finding->rule->name, fault_of(finding), .message = finding->message};
         }
         pl_accepted *entry = *slot;
-        entry->places += finding->places;
+        entry->occurrences += finding->occurrences;
         entry->severity = finding->severity > entry->severity ? finding->severity : entry->severity;
     }
     return list;
 }
 
 pl_rule_set pl_baseline_judged(const pl_settings *settings, const pl_results *results) {
-    pl_rule_set judged = settings->enabled & ~results->silenced;
+    pl_rule_set unjudged = results->silenced;
     PL_EACH (i, results->unchecked) {
         const pl_unchecked *entry = &results->unchecked.items[i];
         if (entry->is_damage)
-            return 0;
+            return (pl_rule_set){0};
         if (entry->rule)
-            judged &= ~pl_rule_bit(settings->registry, entry->rule);
+            pl_rules_add(&unjudged, entry->rule->number);
     }
-    return judged;
+    return pl_rules_except(settings->enabled, unjudged);
 }

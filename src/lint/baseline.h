@@ -8,7 +8,7 @@
 typedef struct pl_accepted {
     const char *rule;     // a later release may have written a name that this one lacks
     uint64_t fingerprint; // of the file's first finding with its identity
-    size_t places;        // in all of the file's plans
+    size_t occurrences;   // in all of the file's plans
     pl_severity severity; // the worst of them
     const char *message;  // only for people who read the baseline
 } pl_accepted;

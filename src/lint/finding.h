@@ -3,6 +3,8 @@
 #define PL_LINT_FINDING_H
 
 #include "base/map.h"
+#include "fix/fix.h"
+#include "lint/rule_set.h"
 #include "plan/plan.h"
 
 typedef enum pl_severity {
@@ -43,20 +45,19 @@ typedef struct pl_finding {
     pl_mark at;
     PL_VEC(pl_mark) related;
     const struct pl_stage *stage;
-    const struct pl_execution *execution;
+    const struct pl_query *query;
 
     const char *message;      // one line: what is wrong
     const char *cost;         // the numbers behind it; may be NULL
     const char *likely_cause; // a guess, which the input does not prove; may be NULL
-    const char *fix;          // what to type
-    const char *gain;         // may be NULL
-    const char *rewrite;      // an SQL condition that keeps the same rows; may be NULL
+    pl_fix fix;
+    const char *gain; // may be NULL
 
     // What it is about, without ids, sizes or wording. Findings of one rule with the same identity fold into one, and
     // the fingerprint is made from it, so changing how a rule spells it invalidates users' baselines.
     const char *identity;
-    size_t places;          // how many folded into it, counting itself
-    size_t accepted_places; // how many of them a baseline has
+    size_t occurrences;          // how many folded into it, counting itself
+    size_t accepted_occurrences; // how many of them a baseline has
     uint64_t fingerprint;
 
     const pl_op *cause;                   // it folds under another rule's finding at this operator, if there is one
@@ -93,8 +94,8 @@ typedef struct pl_results {
     size_t logs, stages;
     bool *matched_tables; // for each of the settings' table sizes, whether it named a scan; may be NULL
     pl_map fingerprints;
-    uint64_t silenced; // the set of rules that a comment switched off
-    size_t hidden;     // findings that a baseline took out
+    pl_rule_set silenced; // the rules that a comment switched off
+    size_t hidden;        // findings that a baseline took out
 } pl_results;
 
 const char *pl_severity_name(pl_severity severity);

@@ -5,7 +5,7 @@
 #include "base/units.h"
 
 pl_settings pl_default_settings(const pl_registry *registry) {
-    return (pl_settings){registry, ~(pl_rule_set)0, 10 * PL_MIB};
+    return (pl_settings){registry, pl_every_rule(), 10 * PL_MIB};
 }
 
 const pl_rule *pl_rule_named(const pl_registry *registry, pl_str name) {
@@ -28,9 +28,9 @@ const char *pl_parse_rules(pl_arena *arena, const pl_registry *registry, pl_str 
         pl_str name = pl_str_trim(pl_str_split(&list, ','));
         const pl_rule *rule = pl_rule_named(registry, name);
         if (rule)
-            *set |= pl_rule_bit(registry, rule);
+            pl_rules_add(set, rule->number);
         else if (pl_str_equal_nocase(name, pl_str_of("all")))
-            *set = ~(pl_rule_set)0;
+            *set = pl_every_rule();
         else if (name.len)
             return pl_unknown_rule(arena, registry, name);
         has_name |= name.len > 0;

@@ -9,10 +9,6 @@ pl_settings pl_default_settings(const pl_registry *registry);
 
 const pl_rule *pl_rule_named(const pl_registry *registry, pl_str name);
 
-static inline pl_rule_set pl_rule_bit(const pl_registry *registry, const pl_rule *rule) {
-    return (pl_rule_set)1 << (rule - registry->rules);
-}
-
 // "unknown rule 'x'; did you mean 'y'?"
 const char *pl_unknown_rule(pl_arena *arena, const pl_registry *registry, pl_str name);
 

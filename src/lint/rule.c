@@ -12,14 +12,14 @@ pl_finding *pl_report(pl_lint *lint, pl_op *op, const char *identity) {
     void **slot = pl_map_slot(lint->arena, lint->identities, key);
     pl_finding *finding = *slot;
     if (finding) {
-        finding->places++;
+        finding->occurrences++;
         pl_relate(lint, finding, op, "the same here");
         return NULL;
     }
     finding = *slot = PL_NEW(lint->arena, pl_finding);
     *finding = (pl_finding){
-        .rule = lint->rule, .severity = lint->rule->severity, .at.op = op, .identity = identity, .places = 1};
-    finding->execution = op ? op->plan->execution : NULL;
+        .rule = lint->rule, .severity = lint->rule->severity, .at.op = op, .identity = identity, .occurrences = 1};
+    finding->query = op ? op->plan->query : NULL;
     PL_PUSH(lint->arena, *lint->findings, finding);
     return finding;
 }

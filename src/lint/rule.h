@@ -7,13 +7,13 @@
 
 typedef struct pl_lint pl_lint;
 
-#define PL_ON(kind) (UINT64_C(1) << (kind))
-#define PL_ON_SHUFFLE_JOINS (PL_ON(PL_OP_SORT_MERGE_JOIN) | PL_ON(PL_OP_SHUFFLED_HASH_JOIN))
-#define PL_ON_AGGREGATES (PL_ON(PL_OP_HASH_AGGREGATE) | PL_ON(PL_OP_SORT_AGGREGATE))
+#define PL_ON(kind) [kind] = true
+#define PL_ON_SHUFFLE_JOINS PL_ON(PL_OP_SORT_MERGE_JOIN), PL_ON(PL_OP_SHUFFLED_HASH_JOIN)
+#define PL_ON_AGGREGATES PL_ON(PL_OP_HASH_AGGREGATE), PL_ON(PL_OP_SORT_AGGREGATE)
 
 // A rule's file defines one of these, named pl_check_<rule>. Any function may be NULL.
 typedef struct pl_check {
-    uint64_t kinds; // of the operators to visit
+    bool kinds[PL_OP_KIND_COUNT]; // of the operators to visit; a rule that names none runs on every plan
     unsigned needs; // pl_lack: a plan that has such an operator and lacks any of these is listed as unchecked
 
     void (*visit)(pl_lint *lint, pl_op *op); // bottom-up, for each such operator that runs
@@ -22,8 +22,8 @@ typedef struct pl_check {
     // For event logs. A stage outside SQL has no plan, and then the lint has no analysis.
     void (*measured)(pl_lint *lint, pl_op *op); // for each operator that ran and was measured
     void (*stage)(pl_lint *lint, const struct pl_stage *stage);
-    void (*query)(pl_lint *lint, const struct pl_execution *execution);
-    void (*run)(pl_lint *lint); // last of all, when the results hold the other findings that matter
+    void (*query)(pl_lint *lint, const struct pl_query *query);
+    void (*application)(pl_lint *lint); // last of all, when the results hold the other findings that matter
 } pl_check;
 
 // The registry takes all but the check from the rule's page.
@@ -33,15 +33,13 @@ typedef struct pl_rule {
     pl_severity severity;
     const char *page; // Markdown
     const pl_check *check;
+    size_t number; // its place in the registry
 } pl_rule;
 
 typedef struct pl_registry {
     const pl_rule *rules;
     size_t count;
 } pl_registry;
-
-// A set of rules, by their place in the registry.
-typedef uint64_t pl_rule_set;
 
 // The options that say what to find.
 typedef struct pl_settings {
@@ -60,7 +58,7 @@ struct pl_lint {
     pl_results *results;
     pl_findings *findings; // of this plan so far
     pl_map *identities;
-    const struct pl_run *run; // NULL outside the rules for event logs
+    const struct pl_app *app; // NULL outside the rules for event logs
     const pl_map *stage_ops;  // see pl_stage_ops
 };
 

@@ -14,7 +14,7 @@ static pl_mark copy_mark(const pl_run_linter *linter, pl_mark mark) {
     pl_mark copy = {mark.op, copy_text(arena, mark.label)};
     if (mark.op && !linter->plans_last) {
         pl_plan *plan = PL_NEW(arena, pl_plan);
-        *plan = (pl_plan){.arena = arena, .mode = mark.op->plan->mode, .execution = mark.op->plan->execution};
+        *plan = (pl_plan){.arena = arena, .mode = mark.op->plan->mode, .query = mark.op->plan->query};
         pl_str name = pl_str_of(pl_str_copy(arena, mark.op->name));
         copy.op = PL_NEW(arena, pl_op);
         *copy.op = (pl_op){.plan = plan,
@@ -42,8 +42,8 @@ static void copy_finding(const pl_run_linter *linter, pl_finding *copy, const pl
     copy->folded_into = NULL;
     for (size_t i = 0; i < finding->related.count && i < MAX_RELATED; i++)
         PL_PUSH(arena, copy->related, copy_mark(linter, finding->related.items[i]));
-    const char **texts[] = {&copy->message, &copy->cost,    &copy->likely_cause, &copy->fix,
-                            &copy->gain,    &copy->rewrite, &copy->identity};
+    const char **texts[] = {&copy->message, &copy->cost,        &copy->likely_cause, &copy->fix.text,
+                            &copy->gain,    &copy->fix.rewrite, &copy->identity};
     for (size_t i = 0; i < PL_COUNT(texts); i++)
         *texts[i] = copy_text(arena, *texts[i]);
 }
@@ -74,7 +74,7 @@ static bool keep(pl_run_linter *linter, const pl_finding *finding) {
         copy_finding(linter, &group->finding, finding);
         group->shown_ms = finding->task_ms;
     }
-    group->finding.places = before.places + finding->places;
+    group->finding.occurrences = before.occurrences + finding->occurrences;
     group->finding.task_ms = before.task_ms + finding->task_ms;
     group->finding.wall_ms = before.wall_ms + finding->wall_ms;
     return is_worst;
@@ -94,7 +94,7 @@ static void keep_all(pl_run_linter *linter, pl_arena *scratch, const pl_findings
 }
 
 // A log can hold thousands of queries, so each rule, and damage, gets one entry.
-static void keep_unchecked(pl_run_linter *linter, const pl_execution *execution, const pl_unchecked *entry) {
+static void keep_unchecked(pl_run_linter *linter, const pl_query *query, const pl_unchecked *entry) {
     pl_results *results = linter->results;
     uint64_t key = (uintptr_t)entry->rule + entry->is_damage;
     if (entry->is_damage && entry->rule)
@@ -103,7 +103,7 @@ static void keep_unchecked(pl_run_linter *linter, const pl_execution *execution,
     if (!counts) {
         *pl_map_slot(results->arena, &linter->unchecked, key) = counts = PL_NEW(results->arena, size_t);
         pl_results_add_unchecked(results, entry->rule, PL_NOWHERE,
-                                 pl_format(results->arena, "query %lld: %s", (long long)execution->id, entry->reason),
+                                 pl_format(results->arena, "query %lld: %s", (long long)query->id, entry->reason),
                                  entry->is_damage);
     }
     ++*counts;
@@ -146,17 +146,17 @@ static bool next_rule(pl_lint *lint) {
     const pl_registry *registry = lint->settings->registry;
     for (size_t i = lint->rule ? (size_t)(lint->rule - registry->rules) + 1 : 0; i < registry->count; i++) {
         lint->rule = &registry->rules[i];
-        if (lint->settings->enabled >> i & 1)
+        if (pl_rules_have(lint->settings->enabled, i))
             return true;
     }
     lint->rule = NULL;
     return false;
 }
 
-static void check_measurements(pl_lint lint, const pl_execution *execution, pl_plan *plan) {
+static void check_measurements(pl_lint lint, const pl_query *query, pl_plan *plan) {
     pl_ops measured = {0};
     pl_map stage_ops = group_by_stage(lint.arena, plan, &measured);
-    if (plan && !measured.count && execution->outcome == PL_SUCCEEDED && execution->total.run_ms && plan->ops.count > 1)
+    if (plan && !measured.count && query->outcome == PL_SUCCEEDED && query->total.run_ms && plan->ops.count > 1)
         pl_results_add_unchecked(lint.results, NULL, PL_NOWHERE, "the log ties no metrics to the operators of its plan",
                                  false);
     lint.analysis = plan ? pl_analyze(plan, &lint.settings->table_sizes) : NULL;
@@ -165,14 +165,14 @@ static void check_measurements(pl_lint lint, const pl_execution *execution, pl_p
         const pl_check *check = lint.rule->check;
         for (size_t i = 0; check->measured && i < measured.count; i++)
             check->measured(&lint, measured.items[i]);
-        for (size_t i = 0; check->stage && i < execution->stages.count; i++)
-            check->stage(&lint, execution->stages.items[i]);
+        for (size_t i = 0; check->stage && i < query->stages.count; i++)
+            check->stage(&lint, query->stages.items[i]);
         if (check->query)
-            check->query(&lint, execution);
+            check->query(&lint, query);
     }
 }
 
-void pl_lint_query(pl_run_linter *linter, pl_arena *scratch, const pl_run *run, const pl_execution *execution,
+void pl_lint_query(pl_run_linter *linter, pl_arena *scratch, const pl_app *app, const pl_query *query,
                    const pl_document *document) {
     pl_results *results = linter->results;
     size_t tables = linter->settings->table_sizes.count;
@@ -182,34 +182,34 @@ void pl_lint_query(pl_run_linter *linter, pl_arena *scratch, const pl_run *run, 
     pl_plan *plan = document->plans.count ? document->plans.items[0] : NULL;
     if (plan) {
         pl_lint_plan(linter->settings, plan, &found);
-        pl_weigh_plan_findings(run, plan, &found.findings);
+        pl_weigh_plan_findings(app, plan, &found.findings);
     } else if (document->errors.count) {
         pl_results_add_unchecked(&found, NULL, PL_NOWHERE, document->errors.items[0].message, true);
     }
-    if (execution->stages.count) {
+    if (query->stages.count) {
         check_measurements(
-            (pl_lint){scratch, linter->settings, .results = &found, .findings = &found.findings, .run = run}, execution,
+            (pl_lint){scratch, linter->settings, .results = &found, .findings = &found.findings, .app = app}, query,
             plan);
         // For a query that the end of the log cut off, that is the whole reason.
-        for (size_t i = 0; execution->outcome != PL_UNFINISHED && i < found.unchecked.count; i++)
-            keep_unchecked(linter, execution, &found.unchecked.items[i]);
+        for (size_t i = 0; query->outcome != PL_UNFINISHED && i < found.unchecked.count; i++)
+            keep_unchecked(linter, query, &found.unchecked.items[i]);
     }
     keep_all(linter, scratch, &found.findings);
     results->plans += found.plans;
     results->operators += found.operators;
 }
 
-static void check_stages_outside_sql(pl_run_linter *linter, const pl_run *run) {
+static void check_stages_outside_sql(pl_run_linter *linter, const pl_app *app) {
     pl_arena *arena = linter->results->arena;
     pl_arena scratch = {.on_exhausted = arena->on_exhausted, .context = arena->context};
-    PL_EACH (i, run->stages) {
-        if (run->stages.items[i]->execution)
+    PL_EACH (i, app->stages) {
+        if (app->stages.items[i]->query)
             continue;
         pl_findings findings = {0};
-        pl_lint lint = {&scratch, linter->settings, .results = linter->results, .findings = &findings, .run = run};
+        pl_lint lint = {&scratch, linter->settings, .results = linter->results, .findings = &findings, .app = app};
         while (next_rule(&lint))
             if (lint.rule->check->stage)
-                lint.rule->check->stage(&lint, run->stages.items[i]);
+                lint.rule->check->stage(&lint, app->stages.items[i]);
         keep_all(linter, &scratch, &findings);
         pl_arena_reset(&scratch);
     }
@@ -217,9 +217,9 @@ static void check_stages_outside_sql(pl_run_linter *linter, const pl_run *run) {
 }
 
 // Judges the findings that were kept since the last time.
-static void add_what_matters(pl_run_linter *linter, const pl_run *run) {
+static void add_what_matters(pl_run_linter *linter, const pl_app *app) {
     PL_EACH (i, linter->kept) {
-        if (pl_judge_by_share(run, linter->kept.items[i]))
+        if (pl_judge_by_share(app, linter->kept.items[i]))
             pl_results_add(linter->results, linter->kept.items[i]);
         else
             linter->kept.items[i]->rule = NULL;
@@ -229,19 +229,19 @@ static void add_what_matters(pl_run_linter *linter, const pl_run *run) {
     linter->kept.count = 0;
 }
 
-void pl_lint_run(pl_run_linter *linter, const pl_run *run) {
+void pl_lint_run(pl_run_linter *linter, const pl_app *app) {
     pl_results *results = linter->results;
     count_unchecked(linter);
-    check_stages_outside_sql(linter, run);
-    add_what_matters(linter, run);
-    pl_lint lint = {results->arena, linter->settings, .results = results, .run = run};
+    check_stages_outside_sql(linter, app);
+    add_what_matters(linter, app);
+    pl_lint lint = {results->arena, linter->settings, .results = results, .app = app};
     while (next_rule(&lint)) {
         pl_findings findings = {0};
         lint.findings = &findings;
-        if (lint.rule->check->run)
-            lint.rule->check->run(&lint);
+        if (lint.rule->check->application)
+            lint.rule->check->application(&lint);
         keep_all(linter, results->arena, &findings);
-        add_what_matters(linter, run);
+        add_what_matters(linter, app);
     }
     pl_results_sort(results);
     pl_fold_symptoms(results->arena, &results->findings);

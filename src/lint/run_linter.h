@@ -2,8 +2,8 @@
 #ifndef PL_LINT_RUN_LINTER_H
 #define PL_LINT_RUN_LINTER_H
 
+#include "app/application.h"
 #include "lint/rule.h"
-#include "run/run.h"
 
 // Set the first three fields, and zero the rest.
 typedef struct pl_run_linter {
@@ -15,10 +15,10 @@ typedef struct pl_run_linter {
 } pl_run_linter;
 
 // `document` is the query's parsed and measured plan. `scratch` may be freed afterwards.
-void pl_lint_query(pl_run_linter *linter, pl_arena *scratch, const pl_run *run, const pl_execution *execution,
+void pl_lint_query(pl_run_linter *linter, pl_arena *scratch, const pl_app *app, const pl_query *query,
                    const pl_document *document);
 
 // Checks what lies outside the queries, and leaves in the results the findings that matter, the worst first.
-void pl_lint_run(pl_run_linter *linter, const pl_run *run);
+void pl_lint_run(pl_run_linter *linter, const pl_app *app);
 
 #endif

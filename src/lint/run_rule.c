@@ -1,10 +1,10 @@
 #include "lint/run_rule.h"
 
-#include "analysis/advice.h"
 #include "analysis/describe.h"
 #include "analysis/tables.h"
 #include "base/text.h"
 #include "base/units.h"
+#include "fix/advice.h"
 
 // A cluster unpacks the script into a new folder for each run.
 static const char *without_folder(pl_arena *arena, pl_str site) {
@@ -32,11 +32,11 @@ pl_finding *pl_report_measured(pl_lint *lint, const pl_stage *stage, pl_op *op) 
         .severity = lint->rule->severity,
         .at.op = op,
         .stage = stage,
-        .execution = op      ? op->plan->execution
-                     : stage ? stage->execution
-                             : NULL,
+        .query = op      ? op->plan->query
+                 : stage ? stage->query
+                         : NULL,
         .identity = identify(lint, stage, op),
-        .places = 1,
+        .occurrences = 1,
         .if_slight = PL_SLIGHT_IS_DROPPED,
     };
     PL_PUSH(lint->arena, *lint->findings, finding);
@@ -113,9 +113,9 @@ const char *pl_name_cache(pl_arena *arena, const pl_cache *cache) {
 }
 
 const char *pl_stage_share(const pl_lint *lint, const pl_stage *stage) {
-    double whole = (double)(stage->execution ? stage->execution->total : lint->run->total).run_ms;
+    double whole = (double)(stage->query ? stage->query->total : lint->app->total).run_ms;
     return pl_format(lint->arena, "the stage is %.0f%% of the %s",
-                     whole > 0 ? 100 * (double)stage->total.run_ms / whole : 0, stage->execution ? "query" : "run");
+                     whole > 0 ? 100 * (double)stage->total.run_ms / whole : 0, stage->query ? "query" : "run");
 }
 
 double pl_floor_for_all_cores(const pl_stage *stage) {
@@ -125,8 +125,8 @@ double pl_floor_for_all_cores(const pl_stage *stage) {
 double pl_measured_rows(const pl_lint *lint, const pl_op *op) {
     if (op && op->measured && op->measured->rows >= 0)
         return op->measured->rows;
-    const pl_volume *volume = pl_volume_of(lint->analysis, op);
-    return volume->rows_are_exact ? volume->max_rows : PL_UNKNOWN;
+    const pl_statistics *stats = pl_statistics_of(lint->analysis, op);
+    return stats->rows_are_exact ? stats->max_rows : PL_UNKNOWN;
 }
 
 const char *pl_size_setting(pl_arena *arena, double bytes) {
@@ -137,9 +137,9 @@ const char *pl_size_setting(pl_arena *arena, double bytes) {
 
 static const char *advise_scan_tasks(const pl_lint *lint, const pl_stage *stage, double count) {
     const char *name = "spark.sql.files.maxPartitionBytes";
-    double split = pl_run_setting_number(lint->run, stage->execution, name, 128 * PL_MIB);
+    double split = pl_app_setting_number(lint->app, stage->query, name, 128 * PL_MIB);
     double tasks = (double)stage->tasks.count;
-    double read = (double)stage->execution->file_bytes;
+    double read = (double)stage->query->file_bytes;
     if (count > tasks && read > 0 && read / tasks < split)
         split = read / tasks;
     double wanted = split * tasks / count;
@@ -156,13 +156,13 @@ static const char *advise_scan_tasks(const pl_lint *lint, const pl_stage *stage,
 
 // AQE only ever merges the partitions that spark.sql.shuffle.partitions makes.
 static const char *advise_shuffle_tasks(const pl_lint *lint, const pl_stage *stage, pl_op *shuffle, double count) {
-    const pl_run *run = lint->run;
+    const pl_app *app = lint->app;
     const char *initial = "spark.sql.adaptive.coalescePartitions.initialPartitionNum";
-    bool uses_aqe = pl_run_uses_aqe(run, stage->execution);
+    bool uses_aqe = pl_app_uses_aqe(app, stage->query);
     const char *name =
-        uses_aqe && pl_run_setting(run, stage->execution, initial) ? initial : "spark.sql.shuffle.partitions";
+        uses_aqe && pl_app_setting(app, stage->query, initial) ? initial : "spark.sql.shuffle.partitions";
     double made = shuffle ? pl_shuffle_partitioning(shuffle).count : PL_UNKNOWN;
-    made = made > 0 ? made : pl_run_setting_number(run, stage->execution, name, 200);
+    made = made > 0 ? made : pl_app_setting_number(app, stage->query, name, 200);
     const char *partitions = pl_format(lint->arena, "%s=%.0f", name, count);
     if (!uses_aqe || (double)stage->partitions >= made || count <= (double)stage->partitions)
         return pl_format(lint->arena, "set %s", partitions);
@@ -184,36 +184,35 @@ const char *pl_advise_task_count(const pl_lint *lint, const pl_stage *stage, dou
     }
     if (shuffle && pl_op_options(shuffle)->origin == PL_ORIGIN_REPARTITION_BY_NUMBER)
         return pl_format(lint->arena, "change the count in %s to %.0f", pl_name_repartition(shuffle), count);
-    if (shuffle && pl_shuffle_partitioning(shuffle).kind == PL_SPREAD_SINGLE)
+    if (shuffle && pl_shuffle_partitioning(shuffle).kind == PL_SINGLE_PARTITION)
         return "give the window or aggregate a key to partition by, so that its rows do not all meet in one task";
     if (stage->total.shuffle_read_bytes)
-        return stage->execution
-                   ? advise_shuffle_tasks(lint, stage, shuffle, count)
-                   : pl_format(lint->arena, "pass numPartitions=%.0f to the operation that shuffles", count);
+        return stage->query ? advise_shuffle_tasks(lint, stage, shuffle, count)
+                            : pl_format(lint->arena, "pass numPartitions=%.0f to the operation that shuffles", count);
     if (stage->job && pl_str_starts(pl_str_of(stage->job->description), "Listing leaf files"))
         return pl_format(lint->arena,
                          "these tasks list folders: set spark.sql.sources.parallelPartitionDiscovery.parallelism=%.0f, "
                          "or read the table through a catalog",
                          count);
-    if (scans_files && stage->execution)
+    if (scans_files && stage->query)
         return advise_scan_tasks(lint, stage, count);
     return pl_format(lint->arena, "call .%s(%.0f) on the input", wants_more ? "repartition" : "coalesce", count);
 }
 
-double pl_executor_cores(const pl_run *run) {
-    return run->executors.count && PL_LAST(run->executors)->cores ? (double)PL_LAST(run->executors)->cores : 1;
+double pl_executor_cores(const pl_app *app) {
+    return app->executors.count && PL_LAST(app->executors)->cores ? (double)PL_LAST(app->executors)->cores : 1;
 }
 
-bool pl_run_is_local(const pl_run *run) {
-    pl_str master = pl_str_of(pl_run_setting(run, NULL, "spark.master"));
+bool pl_app_is_local(const pl_app *app) {
+    pl_str master = pl_str_of(pl_app_setting(app, NULL, "spark.master"));
     return pl_str_is(master, "local") || pl_str_starts(master, "local[");
 }
 
-const char *pl_heap_setting(const pl_run *run) {
-    return pl_run_is_local(run) ? "spark.driver.memory" : "spark.executor.memory";
+const char *pl_heap_setting(const pl_app *app) {
+    return pl_app_is_local(app) ? "spark.driver.memory" : "spark.executor.memory";
 }
 
-double pl_heap_bytes(const pl_run *run) {
-    double value = pl_run_setting_number(run, NULL, pl_heap_setting(run), PL_GIB);
+double pl_heap_bytes(const pl_app *app) {
+    double value = pl_app_setting_number(app, NULL, pl_heap_setting(app), PL_GIB);
     return value <= 0 ? PL_GIB : value < PL_MIB ? value * PL_MIB : value; // a bare number counts MiB
 }

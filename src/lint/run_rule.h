@@ -2,8 +2,8 @@
 #ifndef PL_LINT_RUN_RULE_H
 #define PL_LINT_RUN_RULE_H
 
+#include "app/application.h"
 #include "lint/rule.h"
-#include "run/run.h"
 
 // Starts a finding that is dropped unless its `task_ms` or `wall_ms` matters to the run. Findings of a rule about the
 // same operator, or the same stage of a job that runs again and again, are judged together and reported as one.
@@ -38,10 +38,10 @@ double pl_measured_rows(const pl_lint *lint, const pl_op *op);
 const char *pl_advise_task_count(const pl_lint *lint, const pl_stage *stage, double count);
 
 // The setting that sizes the heap that tasks run in, and its value in bytes.
-const char *pl_heap_setting(const pl_run *run);
-double pl_heap_bytes(const pl_run *run);
-double pl_executor_cores(const pl_run *run);
-bool pl_run_is_local(const pl_run *run);
+const char *pl_heap_setting(const pl_app *app);
+double pl_heap_bytes(const pl_app *app);
+double pl_executor_cores(const pl_app *app);
+bool pl_app_is_local(const pl_app *app);
 
 // A size as a setting spells it, rounded down: "512m", "4g".
 const char *pl_size_setting(pl_arena *arena, double bytes);

@@ -14,7 +14,7 @@ static void report_blind_spots(const pl_plan *plan, pl_results *results) {
             (op->inputs.count || (op->parent && !pl_op_is(op->parent, PL_OP_COMMAND_RESULT))) && !unknowns++)
             unknown = op;
         if (pl_op_is(op, PL_OP_COMMAND) && !op->inputs.count && op->end > op->index + 2 && pl_op_runs(op) &&
-            !plan->execution)
+            !plan->query)
             command = op;
     }
     if (unknown)
@@ -61,7 +61,7 @@ static void run_rule(pl_lint *lint, const pl_ops *running) {
     const pl_plan *plan = lint->analysis->plan;
     lint->state = NULL;
     for (size_t i = 0; check->visit && i < running->count; i++)
-        if (check->kinds & PL_ON(running->items[i]->type.kind))
+        if (check->kinds[running->items[i]->type.kind])
             check->visit(lint, running->items[i]);
     if (check->finish)
         check->finish(lint);
@@ -107,8 +107,8 @@ static void fold_under_causes(pl_arena *arena, const pl_findings *findings) {
 }
 
 void pl_lint_plan(const pl_settings *settings, pl_plan *plan, pl_results *results) {
-    pl_rule_set suppressed = pl_suppressed_rules(settings->registry, plan, results), idle = settings->enabled;
-    results->silenced |= suppressed;
+    pl_rule_set suppressed = pl_suppressed_rules(settings->registry, plan, results), needed = {0};
+    results->silenced = pl_rules_union(results->silenced, suppressed);
     results->plans++;
     report_blind_spots(plan, results);
     match_table_sizes(settings, plan, results);
@@ -123,26 +123,29 @@ void pl_lint_plan(const pl_settings *settings, pl_plan *plan, pl_results *result
                     .identities = &identities};
     // The order in which Spark numbers operators: each after all that is printed under it.
     pl_ops running = {PL_NEW_ARRAY(plan->arena, pl_op *, plan->ops.count)}, open = {0};
-    uint64_t kinds = 0;
+    bool kinds[PL_OP_KIND_COUNT] = {0};
     for (size_t i = 0; i <= plan->ops.count; i++) {
         while (open.count && PL_LAST(open)->end <= i)
             running.items[running.count++] = open.items[--open.count];
         if (i < plan->ops.count && pl_op_runs(plan->ops.items[i])) {
             PL_PUSH(plan->arena, open, plan->ops.items[i]);
-            kinds |= PL_ON(plan->ops.items[i]->type.kind);
+            kinds[plan->ops.items[i]->type.kind] = true;
         }
     }
     results->operators += running.count;
     for (size_t i = 0; i < settings->registry->count; i++) {
         lint.rule = &settings->registry->rules[i];
-        if (!(settings->enabled >> i & 1) || !(lint.rule->check->kinds & kinds))
+        bool applies = !memchr(lint.rule->check->kinds, true, PL_OP_KIND_COUNT);
+        for (size_t kind = 0; kind < PL_OP_KIND_COUNT; kind++)
+            applies |= kinds[kind] & lint.rule->check->kinds[kind];
+        if (!pl_rules_have(settings->enabled, i) || !applies)
             continue;
-        if (!(suppressed >> i & 1))
+        if (!pl_rules_have(suppressed, i))
             run_rule(&lint, &running);
         else if (would_speak(lint, &running))
-            idle &= ~((pl_rule_set)1 << i);
+            pl_rules_add(&needed, i);
     }
-    pl_report_idle_suppressions(settings->registry, plan, idle, results);
+    pl_report_idle_suppressions(settings->registry, plan, pl_rules_except(settings->enabled, needed), results);
     report_unread_clause(&running, results);
     fold_under_causes(plan->arena, &findings);
     PL_EACH (i, findings)

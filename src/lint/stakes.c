@@ -50,7 +50,7 @@ static bool *find_few_rows(const pl_plan *plan) {
     return few;
 }
 
-void pl_weigh_plan_findings(const pl_run *run, const pl_plan *plan, const pl_findings *findings) {
+void pl_weigh_plan_findings(const pl_app *app, const pl_plan *plan, const pl_findings *findings) {
     const bool *few_rows = findings->count ? find_few_rows(plan) : NULL;
     PL_EACH (i, *findings) {
         pl_finding *finding = findings->items[i];
@@ -59,13 +59,13 @@ void pl_weigh_plan_findings(const pl_run *run, const pl_plan *plan, const pl_fin
         add_stages_of(&touched, op);
         PL_EACH (mark, finding->related)
             add_stages_of(&touched, finding->related.items[mark].op);
-        finding->execution = plan->execution;
+        finding->query = plan->query;
         finding->stage = touched.count ? touched.items[0] : NULL;
-        finding->task_ms = touched.count ? 0 : (double)plan->execution->total.run_ms;
+        finding->task_ms = touched.count ? 0 : (double)plan->query->total.run_ms;
         for (size_t stage = 0; stage < touched.count; stage++)
             finding->task_ms += (double)touched.items[stage]->total.run_ms;
         if (finding->stage && finding->stage->tasks.count < (size_t)finding->stage->cores)
-            finding->wall_ms = (double)pl_run_elapsed(run, finding->stage->start, finding->stage->end);
+            finding->wall_ms = (double)pl_app_elapsed(app, finding->stage->start, finding->stage->end);
         if (op && few_rows[op->index] && !pl_op_is(op, PL_OP_SCAN))
             finding->severity = PL_INFO;
         else if (finding->severity == PL_ERROR)
@@ -99,18 +99,18 @@ void pl_find_causes(pl_arena *scratch, const pl_findings *findings) {
     }
 }
 
-static bool reaches(const pl_run *run, const pl_finding *finding, double share, double floor_ms) {
-    int64_t all_ms = run->total.held_ms > run->total.run_ms ? run->total.held_ms : run->total.run_ms;
+static bool reaches(const pl_app *app, const pl_finding *finding, double share, double floor_ms) {
+    int64_t all_ms = app->total.held_ms > app->total.run_ms ? app->total.held_ms : app->total.run_ms;
     return (finding->task_ms >= floor_ms && finding->task_ms >= finding->floor_ms &&
             finding->task_ms >= share * (double)all_ms) ||
-           (finding->wall_ms >= floor_ms && finding->wall_ms >= share * (double)run->busy_ms);
+           (finding->wall_ms >= floor_ms && finding->wall_ms >= share * (double)app->busy_ms);
 }
 
-bool pl_judge_by_share(const pl_run *run, pl_finding *finding) {
-    if (finding->if_slight == PL_SLIGHT_IS_KEPT || reaches(run, finding, MATTERS, FLOOR_MS))
+bool pl_judge_by_share(const pl_app *app, pl_finding *finding) {
+    if (finding->if_slight == PL_SLIGHT_IS_KEPT || reaches(app, finding, MATTERS, FLOOR_MS))
         return true;
     finding->severity = PL_INFO;
-    return finding->if_slight == PL_SLIGHT_IS_INFO || reaches(run, finding, WORTH_KNOWING, WORTH_KNOWING_FLOOR_MS);
+    return finding->if_slight == PL_SLIGHT_IS_INFO || reaches(app, finding, WORTH_KNOWING, WORTH_KNOWING_FLOOR_MS);
 }
 
 void pl_fold_symptoms(pl_arena *arena, const pl_findings *findings) {

@@ -13,7 +13,7 @@ static const char *read_comment(pl_arena *arena, const pl_registry *registry, co
 }
 
 pl_rule_set pl_suppressed_rules(const pl_registry *registry, const pl_plan *plan, pl_results *results) {
-    pl_rule_set rules = 0;
+    pl_rule_set rules = {0};
     PL_EACH (i, plan->ignores) {
         const char *error = read_comment(results->arena, registry, &plan->ignores.items[i], &rules);
         if (error)
@@ -27,14 +27,14 @@ void pl_report_idle_suppressions(const pl_registry *registry, const pl_plan *pla
     // The part that is missing from a damaged plan may be what the comment is for.
     for (size_t i = 0; i < plan->ignores.count && !plan->damage.count; i++) {
         const pl_remark *comment = &plan->ignores.items[i];
-        pl_rule_set named = 0;
+        pl_rule_set named = {0};
         if (read_comment(results->arena, registry, comment, &named))
             continue;
-        bool names_all = named == ~(pl_rule_set)0;
-        if (names_all && idle == named)
+        bool names_all = pl_rules_equal(named, pl_every_rule());
+        if (names_all && pl_rules_equal(idle, named))
             pl_results_add_note(results, comment->offset, "this comment silences nothing; remove it");
         for (size_t rule = 0; rule < registry->count && !names_all; rule++)
-            if ((named & idle) >> rule & 1)
+            if (pl_rules_have(named, rule) && pl_rules_have(idle, rule))
                 pl_results_add_note(results, comment->offset,
                                     pl_format(results->arena, "this plan has no %s finding to silence; remove it here",
                                               registry->rules[rule].name));

@@ -36,10 +36,10 @@ static pl_lsp_diagnostic of_finding(const pl_lsp_view *view, const pl_finding *f
     pl_lsp_diagnostic diagnostic = {.severity = SEVERITIES[finding->severity], .rule = finding->rule->name};
     pl_buf text = {.arena = view->checked.arena};
     pl_buf_add_printable(&text, pl_str_of(finding->message));
-    if (finding->places > 1)
-        pl_buf_printf(&text, " (%zu places)", finding->places);
+    if (finding->occurrences > 1)
+        pl_buf_printf(&text, " (%zu places)", finding->occurrences);
     add_line(&text, "cost", finding->cost);
-    add_line(&text, "fix", finding->fix);
+    add_line(&text, "fix", finding->fix.text);
     add_line(&text, "gain", finding->gain);
     PL_EACH (i, finding->symptoms) {
         const pl_finding *symptom = finding->symptoms.items[i];

@@ -33,7 +33,7 @@ static const char *describe_role(const pl_op *op) {
 
 static void add_properties(pl_markup *markup, pl_analysis *analysis, pl_op *op) {
     pl_arena *arena = analysis->arena;
-    const pl_layout *layout = pl_layout_of(analysis, op);
+    const pl_properties *layout = pl_properties_of(analysis, op);
     const char *partitioning = pl_describe_partitioning(arena, &layout->partitioning);
     if (pl_tables_of(analysis, op)->name_count)
         pl_markup_item(markup, "Rows of", pl_name_rows(analysis, op));
@@ -51,7 +51,7 @@ static void add_finding(pl_markup *markup, const pl_finding *finding) {
     pl_markup_heading(markup, pl_severity_name(finding->severity),
                       pl_format(markup->out.arena, "%s (%s)", finding->message, finding->rule->name));
     pl_markup_item(markup, "Cost", finding->cost);
-    pl_markup_item(markup, "Fix", finding->fix);
+    pl_markup_item(markup, "Fix", finding->fix.text);
     pl_markup_item(markup, "Gain", finding->gain);
 }
 

@@ -27,9 +27,9 @@ static bool is_harmless(pl_str word) {
 // A code span ends only at a run of backticks as long as the one that opened it.
 static void add_code(pl_buf *out, pl_str word) {
     size_t longest = 0;
-    for (size_t i = 0, run = 0; i < word.len; i++) {
-        run = word.ptr[i] == '`' ? run + 1 : 0;
-        longest = run > longest ? run : longest;
+    for (size_t i = 0, app = 0; i < word.len; i++) {
+        app = word.ptr[i] == '`' ? app + 1 : 0;
+        longest = app > longest ? app : longest;
     }
     pl_buf_repeat(out, '`', longest + 1);
     pl_buf_printf(out, longest ? " %.*s " : "%.*s", PL_STR_ARG(word));

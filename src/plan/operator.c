@@ -13,8 +13,9 @@ static const struct {
     unsigned traits;
     const char *lists, *words;
 } KINDS[PL_OP_KIND_COUNT] = {
-    [PL_OP_UNKNOWN] = {PL_ANY_INPUTS, PL_HOLDS_LOGICAL | PL_HIDES_NEEDS, "", "an operator that planlint does not know"},
-    [PL_OP_GAP] = {PL_ANY_INPUTS, PL_HIDES_NEEDS, "", "lines that are missing"},
+    [PL_OP_UNKNOWN] = {PL_ANY_INPUTS, PL_HOLDS_LOGICAL | PL_HIDES_DISTRIBUTION, "",
+                       "an operator that planlint does not know"},
+    [PL_OP_GAP] = {PL_ANY_INPUTS, PL_HIDES_DISTRIBUTION, "", "lines that are missing"},
     [PL_OP_ADAPTIVE] = {1, PLUMBING, "", "adaptive query"},
     [PL_OP_WRAPPER] = {1, PLUMBING, "", "pass rows on"},
     [PL_OP_TRANSITION] = {1, PLUMBING, "", "convert between rows and columns"},
@@ -58,12 +59,12 @@ static const struct {
     [PL_OP_EXPAND] = {1, 0, "PO", "copy each row"},
     [PL_OP_PYTHON_UDF] = {1, SAME_LAYOUT | PL_ADDS_NO_ROWS | PL_SPREADS_WORK | PL_RUNS_PYTHON, "FU", "Python UDF"},
     [PL_OP_ARROW_UDF] = {1, SAME_LAYOUT | PL_ADDS_NO_ROWS | PL_SPREADS_WORK | PL_RUNS_PYTHON, "FU", "Arrow UDF"},
-    [PL_OP_USER_CODE] = {1, PL_SPREADS_WORK | PL_HIDES_NEEDS, "", "run user code"},
-    [PL_OP_COGROUP] = {2, PL_SPREADS_WORK | PL_HIDES_NEEDS, "", "run user code on two grouped inputs"},
-    [PL_OP_STATEFUL] = {PL_SOME_INPUTS, PL_SPREADS_WORK | PL_HIDES_NEEDS, "", "streaming state"},
-    [PL_OP_STATEFUL_JOIN] = {2, PL_SPREADS_WORK | PL_HIDES_NEEDS, "", "stream-stream join"},
-    [PL_OP_WRITE] = {1, PL_SPREADS_WORK | PL_HIDES_NEEDS, "", "write"},
-    [PL_OP_COMMAND] = {PL_ANY_INPUTS, PL_SPREADS_WORK | PL_HOLDS_LOGICAL | PL_HIDES_NEEDS, "", "run a command"},
+    [PL_OP_USER_CODE] = {1, PL_SPREADS_WORK | PL_HIDES_DISTRIBUTION, "", "run user code"},
+    [PL_OP_COGROUP] = {2, PL_SPREADS_WORK | PL_HIDES_DISTRIBUTION, "", "run user code on two grouped inputs"},
+    [PL_OP_STATEFUL] = {PL_SOME_INPUTS, PL_SPREADS_WORK | PL_HIDES_DISTRIBUTION, "", "streaming state"},
+    [PL_OP_STATEFUL_JOIN] = {2, PL_SPREADS_WORK | PL_HIDES_DISTRIBUTION, "", "stream-stream join"},
+    [PL_OP_WRITE] = {1, PL_SPREADS_WORK | PL_HIDES_DISTRIBUTION, "", "write"},
+    [PL_OP_COMMAND] = {PL_ANY_INPUTS, PL_SPREADS_WORK | PL_HOLDS_LOGICAL | PL_HIDES_DISTRIBUTION, "", "run a command"},
     [PL_OP_COMMAND_RESULT] = {0, 0, "", "result of a command"},
 };
 

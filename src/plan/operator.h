@@ -83,8 +83,8 @@ typedef enum pl_trait {
     PL_SPREADS_WORK = 1 << 9,   // a shuffle below it sets its parallelism or its files, whatever the keys
     PL_HOLDS_LOGICAL = 1 << 10, // what is printed under it may be a logical plan
     PL_HAS_NO_KEYS = 1 << 11,
-    PL_HAS_COUNT = 1 << 12,   // its first number is a row or partition count
-    PL_HIDES_NEEDS = 1 << 13, // it may need its input grouped or sorted in a way that it does not print
+    PL_HAS_COUNT = 1 << 12,          // its first number is a row or partition count
+    PL_HIDES_DISTRIBUTION = 1 << 13, // it may need its input grouped or sorted in a way that it does not print
     PL_RUNS_PYTHON = 1 << 14,
     PL_HOLDS_NUMBERS = 1 << 15, // in Spark itself, this aggregate keeps only values of a fixed size
     PL_FOLDS_GROUPS = 1 << 16,  // user code that makes one row of each group

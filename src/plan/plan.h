@@ -120,9 +120,9 @@ typedef struct pl_plan {
     pl_str fallback_summary;   // the text under Gluten's "== Fallback Summary ==", which precedes it
     pl_remarks ignores;        // the rule lists of "# planlint: ignore" lines
     pl_remarks damage;
-    unsigned lacks;                       // pl_lack, of all its damage
-    bool may_hide_reuse;                  // an exchange may have readers that its `reusers` lack
-    const struct pl_execution *execution; // when it comes from an event log
+    unsigned lacks;               // pl_lack, of all its damage
+    bool may_hide_reuse;          // an exchange may have readers that its `reusers` lack
+    const struct pl_query *query; // when it comes from an event log
 } pl_plan;
 
 // Everything found in one text.

@@ -61,13 +61,13 @@ pl_flow pl_flow_of(pl_analysis *analysis, pl_op *op) {
     pl_flow flow = {PL_UNKNOWN, PL_UNKNOWN, NULL};
     if (op->superseded)
         return flow;
-    const pl_volume *volume = pl_volume_of(analysis, op);
+    const pl_statistics *stats = pl_statistics_of(analysis, op);
     pl_size size = pl_size_of(analysis, op);
     // An estimate or a row bound for a join is the product of its inputs, which would dwarf every real size.
-    if (size.evidence != PL_SIZE_UNKNOWN && (pl_size_is_measured(size) || !volume->is_joined))
+    if (size.evidence != PL_SIZE_UNKNOWN && (pl_size_is_measured(size) || !stats->is_joined))
         flow.bytes = size.bytes;
-    if (volume->rows_are_exact && (volume->rows_are_measured || !volume->is_joined))
-        flow.rows = volume->max_rows;
+    if (stats->rows_are_exact && (stats->rows_are_measured || !stats->is_joined))
+        flow.rows = stats->max_rows;
     bool has_own_size = pl_op_has(op, PL_IS_EXCHANGE) || !op->inputs.count;
     const char *bytes = has_own_size && flow.bytes >= 0 ? pl_describe_size(analysis, op) : NULL;
     bool has_own_rows = has_own_size || (op->measured && op->measured->rows >= 0);

@@ -1,22 +1,22 @@
 #include "render/log_text.h"
 
+#include "app/application.h"
 #include "base/text.h"
 #include "base/units.h"
-#include "run/run.h"
 
-const char *pl_query_heading(pl_arena *arena, const pl_execution *execution) {
+const char *pl_query_heading(pl_arena *arena, const pl_query *query) {
     pl_buf heading = {.arena = arena};
-    pl_buf_printf(&heading, "query %lld (%s of task time)", (long long)execution->id,
-                  pl_format_millis(arena, (double)execution->total.run_ms));
-    if (*execution->target)
-        pl_buf_printf(&heading, ", writes %s", execution->target);
-    else if (*execution->description)
-        pl_buf_printf(&heading, ", %s", pl_shorten(arena, pl_str_of(execution->description), 80));
+    pl_buf_printf(&heading, "query %lld (%s of task time)", (long long)query->id,
+                  pl_format_millis(arena, (double)query->total.run_ms));
+    if (*query->target)
+        pl_buf_printf(&heading, ", writes %s", query->target);
+    else if (*query->description)
+        pl_buf_printf(&heading, ", %s", pl_shorten(arena, pl_str_of(query->description), 80));
     return pl_buf_text(&heading);
 }
 
 const char *pl_query_prefix(pl_arena *arena, const pl_finding *finding) {
-    return finding->execution ? pl_format(arena, "query %lld: ", (long long)finding->execution->id) : "";
+    return finding->query ? pl_format(arena, "query %lld: ", (long long)finding->query->id) : "";
 }
 
 static void add_part(pl_buf *text, const char *part, const char *after) {

@@ -52,11 +52,11 @@ const char *pl_describe_place(const pl_checked *checked, size_t offset) {
     return position.line ? pl_format(checked->arena, "%s:%zu:%zu", path, position.line, position.column) : path;
 }
 
-void pl_add_places(pl_buf *out, const pl_finding *finding) {
-    if (finding->accepted_places)
-        pl_buf_printf(out, " (%zu places, %zu in the baseline)", finding->places, finding->accepted_places);
-    else if (finding->places > 1)
-        pl_buf_printf(out, " (%zu places)", finding->places);
+void pl_add_occurrences(pl_buf *out, const pl_finding *finding) {
+    if (finding->accepted_occurrences)
+        pl_buf_printf(out, " (%zu places, %zu in the baseline)", finding->occurrences, finding->accepted_occurrences);
+    else if (finding->occurrences > 1)
+        pl_buf_printf(out, " (%zu places)", finding->occurrences);
 }
 
 void pl_add_place(pl_buf *out, const pl_checked *checked, size_t offset) {

@@ -15,7 +15,7 @@ typedef struct pl_checked {
     const pl_document *document; // likewise
     const pl_settings *settings;
     pl_results *results;
-    const struct pl_run *run; // of an event log, which has no source, and a document only where plans are drawn
+    const struct pl_app *app; // of an event log, which has no source, and a document only where plans are drawn
     size_t number;            // its place among the inputs
 } pl_checked;
 
@@ -67,7 +67,7 @@ const char *pl_describe_place(const pl_checked *checked, size_t offset);
 void pl_add_place(pl_buf *out, const pl_checked *checked, size_t offset);
 
 // " (3 places)", for a finding that has several.
-void pl_add_places(pl_buf *out, const pl_finding *finding);
+void pl_add_occurrences(pl_buf *out, const pl_finding *finding);
 
 // "1 error, 2 warnings" or "No findings", and what follows it: " in 2 plans (31 operators)."
 const char *pl_describe_counts(pl_arena *arena, const pl_totals *totals);

@@ -43,13 +43,14 @@ pl_accepted_list pl_baseline_for(const pl_baseline *baseline, pl_arena *scratch,
 
 static bool read_entry(pl_arena *arena, json_t *object, pl_accepted_list *list) {
     const char *rule, *fingerprint, *severity, *message = "";
-    json_int_t places;
-    if (json_unpack(object, "{ss ss sI ss s?s}", "rule", &rule, "fingerprint", &fingerprint, "places", &places,
+    json_int_t occurrences;
+    if (json_unpack(object, "{ss ss sI ss s?s}", "rule", &rule, "fingerprint", &fingerprint, "places", &occurrences,
                     "severity", &severity, "message", &message) != 0 ||
-        places < 1 || strspn(fingerprint, "0123456789abcdef") != FINGERPRINT_DIGITS || fingerprint[FINGERPRINT_DIGITS])
+        occurrences < 1 || strspn(fingerprint, "0123456789abcdef") != FINGERPRINT_DIGITS ||
+        fingerprint[FINGERPRINT_DIGITS])
         return false;
-    pl_accepted entry = {pl_str_copy(arena, pl_str_of(rule)), strtoull(fingerprint, NULL, 16), (size_t)places, PL_INFO,
-                         pl_str_copy(arena, pl_str_of(message))};
+    pl_accepted entry = {pl_str_copy(arena, pl_str_of(rule)), strtoull(fingerprint, NULL, 16), (size_t)occurrences,
+                         PL_INFO, pl_str_copy(arena, pl_str_of(message))};
     while (entry.severity < PL_SEVERITY_COUNT && strcmp(severity, pl_severity_name(entry.severity)) != 0)
         entry.severity++;
     PL_PUSH(arena, *list, entry);
@@ -109,14 +110,14 @@ void pl_baseline_apply(pl_baseline *baseline, const pl_registry *registry, const
         const pl_accepted *old = &earlier.items[i];
         pl_accepted *entry = pl_map_get(&found, old->fingerprint);
         const pl_rule *rule = pl_rule_named(registry, pl_str_of(old->rule));
-        bool is_judged = rule && (update->judged & pl_rule_bit(registry, rule));
+        bool is_judged = rule && pl_rules_have(update->judged, rule->number);
         if (entry) {
             if (!is_judged) {
-                entry->places = old->places > entry->places ? old->places : entry->places;
+                entry->occurrences = old->occurrences > entry->occurrences ? old->occurrences : entry->occurrences;
                 entry->severity = old->severity > entry->severity ? old->severity : entry->severity;
             }
             // Messages hold sizes and numbers that drift, which is no reason for the line to change.
-            if (entry->places == old->places && entry->severity == old->severity)
+            if (entry->occurrences == old->occurrences && entry->severity == old->severity)
                 entry->message = old->message;
         } else if (!is_judged) {
             part->accepted.items[part->accepted.count++] = *old;
@@ -150,8 +151,8 @@ void pl_baseline_print(pl_baseline *baseline, pl_buf *out) {
             pl_json_add(out, j ? ",\n      " : ": [\n      ",
                         json_pack("{ss ss sI ss so}", "rule", entry->rule, "fingerprint",
                                   pl_format(out->arena, "%016llx", (unsigned long long)entry->fingerprint), "places",
-                                  (json_int_t)entry->places, "severity", pl_severity_name(entry->severity), "message",
-                                  pl_json_text(out->arena, entry->message)));
+                                  (json_int_t)entry->occurrences, "severity", pl_severity_name(entry->severity),
+                                  "message", pl_json_text(out->arena, entry->message)));
         }
         pl_buf_puts(out, "\n    ]");
         separator = ",\n    ";

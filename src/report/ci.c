@@ -37,10 +37,10 @@ static void add_line(pl_buf *out, const char *heading, const char *text) {
 const char *pl_finding_lines(pl_arena *arena, const pl_finding *finding) {
     pl_buf out = {.arena = arena};
     add_line(&out, "", finding->message);
-    pl_add_places(&out, finding);
+    pl_add_occurrences(&out, finding);
     add_line(&out, "\ncost: ", finding->cost);
     add_line(&out, "\nlikely cause: ", finding->likely_cause);
-    add_line(&out, "\nfix: ", finding->fix);
+    add_line(&out, "\nfix: ", finding->fix.text);
     add_line(&out, "\ngain: ", finding->gain);
     return pl_buf_text(&out);
 }

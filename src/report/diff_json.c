@@ -20,11 +20,11 @@ static json_t *changes_json(const pl_review *review, const pl_changes *changes) 
     json_t *list = json_array();
     PL_EACH (i, *changes) {
         const pl_change *change = changes->items[i];
-        json_array_append_new(list, json_pack("{ss so ss sI sb so so}", "kind", pl_topic_name(change->topic), "message",
-                                              pl_json_text(review->new->arena, change->message), "plan",
-                                              PLANS[change->seen_in], "places", (json_int_t)change->places, "folded",
-                                              change->is_folded, "old", operator_json(review->old, change->old), "new",
-                                              operator_json(review->new, change->new)));
+        json_array_append_new(
+            list, json_pack("{ss so ss sI sb so so}", "kind", pl_topic_name(change->topic), "message",
+                            pl_json_text(review->new->arena, change->message), "plan", PLANS[change->seen_in], "places",
+                            (json_int_t)change->occurrences, "folded", change->is_folded, "old",
+                            operator_json(review->old, change->old), "new", operator_json(review->new, change->new)));
     }
     return list;
 }
@@ -37,7 +37,7 @@ static json_t *findings_json(const pl_checked *checked, const pl_findings *findi
                                               pl_severity_name(finding->severity), "line",
                                               line_of(checked, finding->at.op ? finding->at.op->offset : PL_NOWHERE),
                                               "message", pl_json_text(checked->arena, finding->message), "fix",
-                                              pl_json_text(checked->arena, finding->fix), "fingerprint",
+                                              pl_json_text(checked->arena, finding->fix.text), "fingerprint",
                                               pl_fingerprint_text(checked->arena, finding)));
     }
     return list;

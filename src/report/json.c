@@ -1,7 +1,7 @@
 // The formats "json" and "jsonl".
+#include "app/application.h"
 #include "report/formats.h"
 #include "report/json_output.h"
-#include "run/run.h"
 
 static json_t *fingerprint_of(pl_arena *arena, const pl_finding *finding) {
     return pl_json_text(arena, finding ? pl_fingerprint_text(arena, finding) : NULL);
@@ -21,19 +21,19 @@ static json_t *finding_object(const pl_checked *checked, const pl_finding *findi
                                pl_severity_name(finding->severity), "file", pl_json_text(arena, checked->path));
     set_place(object, checked, finding->at.op);
     json_object_set_new(object, "execution",
-                        pl_json_at_least(finding->execution ? (double)finding->execution->id : PL_UNKNOWN, 0));
+                        pl_json_at_least(finding->query ? (double)finding->query->id : PL_UNKNOWN, 0));
     json_object_set_new(object, "stage", pl_json_at_least(finding->stage ? (double)finding->stage->id : PL_UNKNOWN, 0));
     json_object_set_new(object, "message", pl_json_text(arena, finding->message));
     json_object_set_new(object, "cost", pl_json_text(arena, finding->cost));
-    if (checked->run) {
+    if (checked->app) {
         json_object_set_new(object, "task_ms", pl_json_at_least(finding->task_ms, 0));
         json_object_set_new(object, "likely_cause", pl_json_text(arena, finding->likely_cause));
     }
-    json_object_set_new(object, "fix", pl_json_text(arena, finding->fix));
+    json_object_set_new(object, "fix", pl_json_text(arena, finding->fix.text));
     json_object_set_new(object, "gain", pl_json_text(arena, finding->gain));
-    json_object_set_new(object, "rewrite", pl_json_text(arena, finding->rewrite));
+    json_object_set_new(object, "rewrite", pl_json_text(arena, finding->fix.rewrite));
     json_object_set_new(object, "fingerprint", fingerprint_of(arena, finding));
-    json_object_set_new(object, "places", json_integer((json_int_t)finding->places));
+    json_object_set_new(object, "places", json_integer((json_int_t)finding->occurrences));
     json_object_set_new(object, "folded_into", fingerprint_of(arena, finding->folded_into));
     json_t *related = json_array();
     PL_EACH (i, finding->related) {

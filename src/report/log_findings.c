@@ -1,9 +1,9 @@
 #include "report/log_findings.h"
 
+#include "app/application.h"
 #include "base/units.h"
 #include "render/log_text.h"
 #include "report/paint.h"
-#include "run/run.h"
 
 enum {
     INDENT = 4
@@ -28,12 +28,12 @@ static void add_finding(const pl_style *style, pl_buf *out, pl_arena *arena, con
     pl_buf_puts(out, "\n");
     pl_paint_detail(style, out, INDENT, PL_BOLD, "at:   ", describe_place(arena, finding));
     pl_paint_detail(style, out, INDENT, PL_PLAIN, "", finding->cost);
-    if (finding->places > 1 && finding->task_ms > 0)
+    if (finding->occurrences > 1 && finding->task_ms > 0)
         pl_paint_detail(style, out, INDENT, PL_PLAIN, "",
                         pl_format(arena, "this is the worst of them; together they put %s at stake",
                                   pl_format_millis(arena, finding->task_ms)));
     pl_paint_detail(style, out, INDENT, PL_BOLD, "likely cause: ", finding->likely_cause);
-    pl_paint_detail(style, out, INDENT, PL_GREEN, "fix:  ", finding->fix);
+    pl_paint_detail(style, out, INDENT, PL_GREEN, "fix:  ", finding->fix.text);
     pl_paint_detail(style, out, INDENT, PL_BOLD, "gain: ", finding->gain);
     PL_EACH (i, finding->symptoms) {
         const pl_finding *symptom = finding->symptoms.items[i];
@@ -41,7 +41,7 @@ static void add_finding(const pl_style *style, pl_buf *out, pl_arena *arena, con
                         "also: ", pl_format(arena, "%s [%s]", symptom->message, symptom->rule->name));
         // A fault of the plan has a fix of its own; a measured symptom goes away with its cause.
         if (symptom->if_slight == PL_SLIGHT_IS_INFO)
-            pl_paint_detail(style, out, INDENT, PL_BOLD, "      ", symptom->fix);
+            pl_paint_detail(style, out, INDENT, PL_BOLD, "      ", symptom->fix.text);
     }
 }
 
@@ -53,21 +53,21 @@ void pl_add_log_findings(const pl_style *style, pl_buf *out, const pl_checked *c
         pl_finding *finding = checked->results->findings.items[i];
         if (finding->folded_into)
             continue;
-        pl_findings *group = pl_map_get(&by_query, (uintptr_t)finding->execution);
+        pl_findings *group = pl_map_get(&by_query, (uintptr_t)finding->query);
         if (!group) {
-            *pl_map_slot(arena, &by_query, (uintptr_t)finding->execution) = group = PL_NEW(arena, pl_findings);
+            *pl_map_slot(arena, &by_query, (uintptr_t)finding->query) = group = PL_NEW(arena, pl_findings);
             PL_PUSH(arena, groups, group);
         }
         PL_PUSH(arena, *group, finding);
     }
     PL_EACH (i, groups) {
         const pl_findings *group = groups.items[i];
-        const pl_execution *execution = group->items[0]->execution;
+        const pl_query *query = group->items[0]->query;
         pl_add_place(out, checked, PL_NOWHERE);
         pl_paint_text(style, out, PL_BOLD,
-                      execution ? pl_query_heading(arena, execution)
-                                : pl_format(arena, "the application (%s of task time)",
-                                            pl_format_millis(arena, (double)checked->run->total.run_ms)));
+                      query ? pl_query_heading(arena, query)
+                            : pl_format(arena, "the application (%s of task time)",
+                                        pl_format_millis(arena, (double)checked->app->total.run_ms)));
         pl_buf_puts(out, "\n");
         PL_EACH (j, *group)
             add_finding(style, out, arena, group->items[j]);

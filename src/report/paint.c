@@ -31,7 +31,7 @@ void pl_paint_headline(const pl_style *style, pl_buf *out, const pl_finding *fin
     pl_paint_text(style, out, pl_severity_paint(finding->severity), pl_severity_name(finding->severity));
     pl_buf_puts(out, ": ");
     pl_paint_text(style, out, PL_BOLD, finding->message);
-    pl_add_places(out, finding);
+    pl_add_occurrences(out, finding);
     pl_buf_puts(out, " [");
     pl_buf_puts(out, finding->rule->name);
     pl_buf_puts(out, "]");

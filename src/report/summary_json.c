@@ -1,7 +1,7 @@
 // `summary --format json`. Lists are written an entry at a time, since a run can have very many stages.
+#include "app/application.h"
 #include "report/formats.h"
 #include "report/json_output.h"
-#include "run/run.h"
 
 static void set_int(json_t *object, const char *key, int64_t value) {
     json_object_set_new(object, key, json_integer(value));
@@ -11,8 +11,8 @@ static void set_text(pl_arena *arena, json_t *object, const char *key, const cha
     json_object_set_new(object, key, text && *text ? pl_json_text(arena, text) : json_null());
 }
 
-static void set_execution(json_t *object, const pl_execution *execution) {
-    json_object_set_new(object, "execution", execution ? json_integer(execution->id) : json_null());
+static void set_execution(json_t *object, const pl_query *query) {
+    json_object_set_new(object, "execution", query ? json_integer(query->id) : json_null());
 }
 
 static void set_metrics(json_t *object, const pl_metrics *total) {
@@ -38,17 +38,17 @@ static json_t *new_entry(pl_arena *arena, int64_t id, pl_outcome outcome, const 
     return entry;
 }
 
-static json_t *settings_json(pl_arena *arena, const pl_properties *settings) {
+static json_t *settings_json(pl_arena *arena, const pl_conf *settings) {
     json_t *object = json_object();
     PL_EACH (i, *settings)
         set_text(arena, object, settings->items[i].name, settings->items[i].value);
     return object;
 }
 
-static json_t *query_json(pl_arena *arena, const pl_run *run, size_t i) {
-    const pl_execution *query = run->executions.items[i];
+static json_t *query_json(pl_arena *arena, const pl_app *app, size_t i) {
+    const pl_query *query = app->queries.items[i];
     json_t *entry =
-        new_entry(arena, query->id, query->outcome, query->error, pl_run_elapsed(run, query->start, query->end));
+        new_entry(arena, query->id, query->outcome, query->error, pl_app_elapsed(app, query->start, query->end));
     set_text(arena, entry, "description", query->description);
     set_text(arena, entry, "writes", query->target);
     set_int(entry, "scanned_file_bytes", query->file_bytes);
@@ -57,22 +57,22 @@ static json_t *query_json(pl_arena *arena, const pl_run *run, size_t i) {
     return entry;
 }
 
-static json_t *job_json(pl_arena *arena, const pl_run *run, size_t i) {
-    const pl_job *job = run->jobs.items[i];
-    json_t *entry = new_entry(arena, job->id, job->outcome, job->error, pl_run_elapsed(run, job->start, job->end));
+static json_t *job_json(pl_arena *arena, const pl_app *app, size_t i) {
+    const pl_job *job = app->jobs.items[i];
+    json_t *entry = new_entry(arena, job->id, job->outcome, job->error, pl_app_elapsed(app, job->start, job->end));
     set_text(arena, entry, "name", job->name);
-    set_execution(entry, job->execution);
+    set_execution(entry, job->query);
     set_int(entry, "run_ms", job->run_ms);
     return entry;
 }
 
-static json_t *stage_json(pl_arena *arena, const pl_run *run, size_t i) {
-    const pl_stage *stage = run->stages.items[i];
+static json_t *stage_json(pl_arena *arena, const pl_app *app, size_t i) {
+    const pl_stage *stage = app->stages.items[i];
     json_t *entry =
-        new_entry(arena, stage->id, stage->outcome, stage->error, pl_run_elapsed(run, stage->start, stage->end));
+        new_entry(arena, stage->id, stage->outcome, stage->error, pl_app_elapsed(app, stage->start, stage->end));
     set_int(entry, "attempt", stage->attempt);
     set_text(arena, entry, "name", stage->name);
-    set_execution(entry, stage->execution);
+    set_execution(entry, stage->query);
     set_int(entry, "tasks", (int64_t)stage->tasks.count);
     set_int(entry, "failed_tasks", stage->failed_tasks);
     set_int(entry, "killed_tasks", stage->killed_tasks);
@@ -85,13 +85,13 @@ static json_t *stage_json(pl_arena *arena, const pl_run *run, size_t i) {
     return entry;
 }
 
-static json_t *executor_json(pl_arena *arena, const pl_run *run, size_t i) {
-    const pl_executor *executor = run->executors.items[i];
+static json_t *executor_json(pl_arena *arena, const pl_app *app, size_t i) {
+    const pl_executor *executor = app->executors.items[i];
     json_t *entry = json_object();
     set_text(arena, entry, "id", executor->id);
     set_text(arena, entry, "host", executor->host);
     set_int(entry, "cores", executor->cores);
-    set_int(entry, "duration_ms", pl_run_elapsed(run, executor->added, executor->removed));
+    set_int(entry, "duration_ms", pl_app_elapsed(app, executor->added, executor->removed));
     json_object_set_new(entry, "lost", json_boolean(executor->lost));
     set_text(arena, entry, "removed_reason", executor->removed_reason);
     set_int(entry, "tasks", executor->tasks);
@@ -100,10 +100,10 @@ static json_t *executor_json(pl_arena *arena, const pl_run *run, size_t i) {
     return entry;
 }
 
-static json_t *cache_json(pl_arena *arena, const pl_run *run, size_t i) {
-    const pl_cache *cache = run->caches.items[i];
+static json_t *cache_json(pl_arena *arena, const pl_app *app, size_t i) {
+    const pl_cache *cache = app->caches.items[i];
     json_t *entry = json_object();
-    bool known = run->has_block_updates;
+    bool known = app->has_block_updates;
     set_int(entry, "rdd", cache->rdd);
     set_text(arena, entry, "name", cache->name);
     set_int(entry, "partitions", cache->partitions);
@@ -115,32 +115,32 @@ static json_t *cache_json(pl_arena *arena, const pl_run *run, size_t i) {
 }
 
 static void add_list(pl_buf *out, const pl_checked *checked, const char *key, size_t count,
-                     json_t *(*entry)(pl_arena *arena, const pl_run *run, size_t i)) {
+                     json_t *(*entry)(pl_arena *arena, const pl_app *app, size_t i)) {
     pl_buf_printf(out, ",\n \"%s\": [", key);
     for (size_t i = 0; i < count; i++)
-        pl_json_add(out, i ? ",\n  " : "\n  ", entry(checked->arena, checked->run, i));
+        pl_json_add(out, i ? ",\n  " : "\n  ", entry(checked->arena, checked->app, i));
     pl_buf_puts(out, "]");
 }
 
 static json_t *application_json(const pl_checked *checked) {
     pl_arena *arena = checked->arena;
-    const pl_run *run = checked->run;
+    const pl_app *app = checked->app;
     json_t *application = json_object();
     json_t *notes = json_array();
     PL_EACH (i, checked->results->unchecked)
         json_array_append_new(notes, pl_json_text(arena, checked->results->unchecked.items[i].reason));
     set_text(arena, application, "file", checked->path);
-    set_text(arena, application, "name", run->name);
-    set_text(arena, application, "id", run->id);
-    set_text(arena, application, "spark", run->spark_version);
+    set_text(arena, application, "name", app->name);
+    set_text(arena, application, "id", app->id);
+    set_text(arena, application, "spark", app->spark_version);
     json_object_set_new(application, "complete",
                         json_boolean(!json_array_size(notes) && !checked->results->errors.count));
     json_object_set_new(application, "notes", notes);
-    set_int(application, "duration_ms", pl_run_elapsed(run, run->start, 0));
-    set_int(application, "busy_ms", run->busy_ms);
-    set_metrics(application, &run->total);
-    set_int(application, "executions", (int64_t)run->executions.count);
-    json_object_set_new(application, "settings", settings_json(arena, &run->settings));
+    set_int(application, "duration_ms", pl_app_elapsed(app, app->start, 0));
+    set_int(application, "busy_ms", app->busy_ms);
+    set_metrics(application, &app->total);
+    set_int(application, "executions", (int64_t)app->queries.count);
+    json_object_set_new(application, "settings", settings_json(arena, &app->settings));
     return application;
 }
 
@@ -152,17 +152,17 @@ static void begin(const pl_style *style, pl_buf *out) {
 static void render(const pl_style *style, const pl_checked *checked, pl_output *output) {
     (void)style;
     pl_buf *out = &output->channels[PL_MAIN];
-    const pl_run *run = checked->run;
+    const pl_app *app = checked->app;
     pl_json_add_errors(checked, output);
-    if (!run)
+    if (!app)
         return;
     pl_json_add(out, ",\n", application_json(checked));
     out->len--; // opens the object again
-    add_list(out, checked, "queries", run->executions.count, query_json);
-    add_list(out, checked, "jobs", run->jobs.count, job_json);
-    add_list(out, checked, "stages", run->stages.count, stage_json);
-    add_list(out, checked, "executors", run->executors.count, executor_json);
-    add_list(out, checked, "caches", run->caches.count, cache_json);
+    add_list(out, checked, "queries", app->queries.count, query_json);
+    add_list(out, checked, "jobs", app->jobs.count, job_json);
+    add_list(out, checked, "stages", app->stages.count, stage_json);
+    add_list(out, checked, "executors", app->executors.count, executor_json);
+    add_list(out, checked, "caches", app->caches.count, cache_json);
     pl_buf_puts(out, "}");
 }
 

@@ -1,10 +1,10 @@
 // `summary --format text`
+#include "app/application.h"
 #include "base/text.h"
 #include "base/units.h"
 #include "lint/run_rule.h"
 #include "render/reporter.h"
 #include "report/formats.h"
-#include "run/run.h"
 
 enum {
     TOP = 5,
@@ -87,8 +87,8 @@ static const char *percent(pl_arena *arena, double part, double whole) {
     return whole > 0 ? pl_format(arena, "%.0f%%", 100 * part / whole) : "-";
 }
 
-static const char *query_of(pl_arena *arena, const pl_execution *execution) {
-    return execution ? number(arena, execution->id) : "-";
+static const char *query_of(pl_arena *arena, const pl_query *query) {
+    return query ? number(arena, query->id) : "-";
 }
 
 static const char *label(pl_arena *arena, pl_outcome outcome, const char *name) {
@@ -96,25 +96,25 @@ static const char *label(pl_arena *arena, pl_outcome outcome, const char *name) 
     return pl_format(arena, "%s%s", state, pl_shorten(arena, pl_str_of(name), MAX_NAME));
 }
 
-static void print_totals(pl_buf *out, pl_arena *arena, const pl_run *run) {
-    const pl_metrics *total = &run->total;
+static void print_totals(pl_buf *out, pl_arena *arena, const pl_app *app) {
+    const pl_metrics *total = &app->total;
     double tasks = 0;
     double failed = 0;
-    PL_EACH (i, run->stages) {
-        tasks += (double)run->stages.items[i]->tasks.count;
-        failed += (double)run->stages.items[i]->failed_tasks;
+    PL_EACH (i, app->stages) {
+        tasks += (double)app->stages.items[i]->tasks.count;
+        failed += (double)app->stages.items[i]->failed_tasks;
     }
-    pl_buf_printf(out, "  ran for %s, with jobs running for %s\n", time_of(arena, pl_run_elapsed(run, run->start, 0)),
-                  time_of(arena, run->busy_ms));
-    pl_buf_printf(out, "  %zu %s, %s, %s, %s", run->executions.count, run->executions.count == 1 ? "query" : "queries",
-                  pl_format_plural(arena, (double)run->jobs.count, "job"),
-                  pl_format_plural(arena, (double)run->stages.count, "stage"), pl_format_plural(arena, tasks, "task"));
+    pl_buf_printf(out, "  ran for %s, with jobs running for %s\n", time_of(arena, pl_app_elapsed(app, app->start, 0)),
+                  time_of(arena, app->busy_ms));
+    pl_buf_printf(out, "  %zu %s, %s, %s, %s", app->queries.count, app->queries.count == 1 ? "query" : "queries",
+                  pl_format_plural(arena, (double)app->jobs.count, "job"),
+                  pl_format_plural(arena, (double)app->stages.count, "stage"), pl_format_plural(arena, tasks, "task"));
     pl_buf_puts(out, failed ? pl_format(arena, " and %s\n", pl_format_plural(arena, failed, "failed task")) : "\n");
     if (!total->run_ms)
         return;
     pl_buf_printf(out, "  %s of task time, %s of it in garbage collection\n", time_of(arena, total->run_ms),
                   percent(arena, (double)total->gc_ms, (double)total->run_ms));
-    double input = pl_run_input_bytes(run);
+    double input = pl_app_input_bytes(app);
     pl_buf_printf(out, "  %s %s, shuffled %s", input > (double)total->input_bytes ? "scanned up to" : "read",
                   pl_format_bytes(arena, input), pl_format_bytes(arena, (double)total->shuffle_write_bytes));
     if (input > 0 && (double)total->shuffle_write_bytes >= input / 100)
@@ -123,54 +123,54 @@ static void print_totals(pl_buf *out, pl_arena *arena, const pl_run *run) {
                   pl_format_bytes(arena, (double)total->output_bytes));
 }
 
-static void print_queries(pl_buf *out, pl_arena *arena, const pl_run *run) {
+static void print_queries(pl_buf *out, pl_arena *arena, const pl_app *app) {
     ranking top = {0};
     table rows = {.arena = arena};
-    PL_EACH (i, run->executions) {
-        const pl_execution *query = run->executions.items[i];
-        offer(&top, query, pl_run_elapsed(run, query->start, query->end));
+    PL_EACH (i, app->queries) {
+        const pl_query *query = app->queries.items[i];
+        offer(&top, query, pl_app_elapsed(app, query->start, query->end));
     }
     ROW(&rows, "query", "elapsed", "task time", "stages", "");
     PL_EACH (i, top) {
-        const pl_execution *query = top.items[i];
+        const pl_query *query = top.items[i];
         const char *name = *query->target ? pl_format(arena, "writes %s", query->target) : query->description;
         ROW(&rows, number(arena, query->id), time_of(arena, top.weights[i]), time_of(arena, query->total.run_ms),
             number(arena, (int64_t)query->stages.count), label(arena, query->outcome, name));
     }
-    print_table(out, "slowest queries", &rows, run->executions.count);
+    print_table(out, "slowest queries", &rows, app->queries.count);
 }
 
-static void print_jobs(pl_buf *out, pl_arena *arena, const pl_run *run) {
+static void print_jobs(pl_buf *out, pl_arena *arena, const pl_app *app) {
     ranking top = {0};
     table rows = {.arena = arena};
-    PL_EACH (i, run->jobs)
-        offer(&top, run->jobs.items[i], pl_run_elapsed(run, run->jobs.items[i]->start, run->jobs.items[i]->end));
+    PL_EACH (i, app->jobs)
+        offer(&top, app->jobs.items[i], pl_app_elapsed(app, app->jobs.items[i]->start, app->jobs.items[i]->end));
     ROW(&rows, "job", "query", "elapsed", "task time", "stages", "");
     PL_EACH (i, top) {
         const pl_job *job = top.items[i];
-        ROW(&rows, number(arena, job->id), query_of(arena, job->execution), time_of(arena, top.weights[i]),
+        ROW(&rows, number(arena, job->id), query_of(arena, job->query), time_of(arena, top.weights[i]),
             time_of(arena, job->run_ms), number(arena, job->stages),
             label(arena, job->outcome, *job->error ? job->error : job->name));
     }
-    print_table(out, "slowest jobs", &rows, run->jobs.count);
+    print_table(out, "slowest jobs", &rows, app->jobs.count);
 }
 
 static const char *quartile(pl_arena *arena, const pl_stage *stage, double ms) {
     return stage->tasks.count ? pl_format_millis(arena, ms) : "-";
 }
 
-static void print_stages(pl_buf *out, pl_arena *arena, const pl_run *run) {
+static void print_stages(pl_buf *out, pl_arena *arena, const pl_app *app) {
     ranking top = {0};
     table rows = {.arena = arena};
-    PL_EACH (i, run->stages)
-        offer(&top, run->stages.items[i], run->stages.items[i]->total.run_ms);
+    PL_EACH (i, app->stages)
+        offer(&top, app->stages.items[i], app->stages.items[i]->total.run_ms);
     ROW(&rows, "stage", "query", "task time", "tasks", "min", "25%", "median", "75%", "max", "GC", "shuffle in",
         "shuffle out", "spill", "");
     PL_EACH (i, top) {
         const pl_stage *stage = top.items[i];
         const pl_metrics *total = &stage->total;
         const pl_quartiles *ms = &stage->run_ms;
-        ROW(&rows, pl_stage_number(arena, stage), query_of(arena, stage->execution), time_of(arena, total->run_ms),
+        ROW(&rows, pl_stage_number(arena, stage), query_of(arena, stage->query), time_of(arena, total->run_ms),
             pl_format_count(arena, (double)stage->tasks.count), quartile(arena, stage, ms->min),
             quartile(arena, stage, ms->p25), quartile(arena, stage, ms->median), quartile(arena, stage, ms->p75),
             quartile(arena, stage, ms->max), percent(arena, (double)total->gc_ms, (double)total->run_ms),
@@ -178,15 +178,15 @@ static void print_stages(pl_buf *out, pl_arena *arena, const pl_run *run) {
             size_of(arena, total->disk_spill_bytes),
             stage->outcome == PL_SUCCEEDED ? "" : pl_outcome_name(stage->outcome));
     }
-    print_table(out, "slowest stages", &rows, run->stages.count);
+    print_table(out, "slowest stages", &rows, app->stages.count);
 }
 
-static void print_executors(pl_buf *out, pl_arena *arena, const pl_run *run) {
+static void print_executors(pl_buf *out, pl_arena *arena, const pl_app *app) {
     ranking top = {0};
     table rows = {.arena = arena};
     size_t lost = 0;
-    PL_EACH (i, run->executors) {
-        const pl_executor *executor = run->executors.items[i];
+    PL_EACH (i, app->executors) {
+        const pl_executor *executor = app->executors.items[i];
         offer(&top, executor, executor->total.run_ms + (executor->lost ? PL_MAX_MEASURE : 0));
         lost += executor->lost;
     }
@@ -196,30 +196,30 @@ static void print_executors(pl_buf *out, pl_arena *arena, const pl_run *run) {
         const pl_metrics *total = &executor->total;
         const char *reason = pl_shorten(arena, pl_str_of(executor->removed_reason), MAX_NAME);
         ROW(&rows, executor->id, number(arena, executor->cores),
-            time_of(arena, pl_run_elapsed(run, executor->added, executor->removed)),
-            percent(arena, (double)total->held_ms, pl_executor_core_ms(run, executor)),
+            time_of(arena, pl_app_elapsed(app, executor->added, executor->removed)),
+            percent(arena, (double)total->held_ms, pl_executor_core_ms(app, executor)),
             pl_format_count(arena, (double)executor->tasks), pl_format_count(arena, (double)executor->failed_tasks),
             time_of(arena, total->run_ms), percent(arena, (double)total->gc_ms, (double)total->run_ms),
             executor->lost ? pl_format(arena, "LOST: %s", reason) : reason);
     }
-    print_table(out, lost ? pl_format(arena, "executors, %zu lost", lost) : "executors", &rows, run->executors.count);
+    print_table(out, lost ? pl_format(arena, "executors, %zu lost", lost) : "executors", &rows, app->executors.count);
 }
 
-static void print_caches(pl_buf *out, pl_arena *arena, const pl_run *run) {
+static void print_caches(pl_buf *out, pl_arena *arena, const pl_app *app) {
     ranking top = {0};
     table rows = {.arena = arena};
-    PL_EACH (i, run->caches)
-        offer(&top, run->caches.items[i], run->caches.items[i]->memory_bytes + run->caches.items[i]->disk_bytes);
+    PL_EACH (i, app->caches)
+        offer(&top, app->caches.items[i], app->caches.items[i]->memory_bytes + app->caches.items[i]->disk_bytes);
     ROW(&rows, "RDD", "partitions", "cached", "in memory", "on disk", "reads", "");
     PL_EACH (i, top) {
         const pl_cache *cache = top.items[i];
-        bool known = run->has_block_updates;
+        bool known = app->has_block_updates;
         ROW(&rows, number(arena, cache->rdd), number(arena, cache->partitions),
             known ? number(arena, cache->cached_partitions) : "?", known ? size_of(arena, cache->memory_bytes) : "?",
             known ? size_of(arena, cache->disk_bytes) : "?", number(arena, cache->reads), pl_name_cache(arena, cache));
     }
-    print_table(out, run->has_block_updates ? "caches" : "caches, whose sizes were not logged", &rows,
-                run->caches.count);
+    print_table(out, app->has_block_updates ? "caches" : "caches, whose sizes were not logged", &rows,
+                app->caches.count);
 }
 
 static void print_line(pl_buf *out, const char *text) {
@@ -227,25 +227,26 @@ static void print_line(pl_buf *out, const char *text) {
     pl_buf_puts(out, "\n");
 }
 
-static void print_settings(pl_buf *out, pl_arena *arena, const pl_run *run) {
-    pl_properties changed = {0};
-    PL_EACH (i, run->executions) {
-        const pl_properties *settings = &run->executions.items[i]->settings;
+static void print_settings(pl_buf *out, pl_arena *arena, const pl_app *app) {
+    pl_conf changed = {0};
+    PL_EACH (i, app->queries) {
+        const pl_conf *settings = &app->queries.items[i]->settings;
         PL_EACH (j, *settings) {
             size_t known = 0;
             while (known < changed.count && strcmp(changed.items[known].name, settings->items[j].name) != 0)
                 known++;
             if (known == changed.count &&
-                !pl_run_setting_is(run, NULL, settings->items[j].name, settings->items[j].value))
+                !pl_app_setting_is(app, NULL, settings->items[j].name, settings->items[j].value))
                 PL_PUSH(arena, changed,
-                        (pl_property){settings->items[j].name,
-                                      pl_format(arena, "%s (in query %lld)", settings->items[j].value,
-                                                (long long)run->executions.items[i]->id)});
+                        (pl_conf_entry){settings->items[j].name,
+                                        pl_format(arena, "%s (in query %lld)", settings->items[j].value,
+                                                  (long long)app->queries.items[i]->id)});
         }
     }
-    pl_buf_puts(out, run->settings.count || changed.count ? "\nsettings\n" : "");
-    for (size_t i = 0; i < run->settings.count + changed.count; i++) {
-        pl_property setting = i < run->settings.count ? run->settings.items[i] : changed.items[i - run->settings.count];
+    pl_buf_puts(out, app->settings.count || changed.count ? "\nsettings\n" : "");
+    for (size_t i = 0; i < app->settings.count + changed.count; i++) {
+        pl_conf_entry setting =
+            i < app->settings.count ? app->settings.items[i] : changed.items[i - app->settings.count];
         print_line(out, pl_format(arena, "  %s = %s", setting.name, setting.value));
     }
 }
@@ -254,21 +255,21 @@ static void render(const pl_style *style, const pl_checked *checked, pl_output *
     (void)style;
     pl_buf *out = &output->channels[PL_MAIN];
     pl_arena *arena = checked->arena;
-    const pl_run *run = checked->run;
+    const pl_app *app = checked->app;
     pl_add_error_lines(&output->channels[PL_STDERR], checked);
-    if (!run)
+    if (!app)
         return;
-    print_line(out, pl_format(arena, "%s: %s%s%s", checked->path, *run->name ? run->name : "an unnamed application",
-                              *run->spark_version ? ", Spark " : "", run->spark_version));
+    print_line(out, pl_format(arena, "%s: %s%s%s", checked->path, *app->name ? app->name : "an unnamed application",
+                              *app->spark_version ? ", Spark " : "", app->spark_version));
     PL_EACH (i, checked->results->unchecked)
         print_line(out, pl_format(arena, "  note: %s", checked->results->unchecked.items[i].reason));
-    print_totals(out, arena, run);
-    print_queries(out, arena, run);
-    print_jobs(out, arena, run);
-    print_stages(out, arena, run);
-    print_executors(out, arena, run);
-    print_caches(out, arena, run);
-    print_settings(out, arena, run);
+    print_totals(out, arena, app);
+    print_queries(out, arena, app);
+    print_jobs(out, arena, app);
+    print_stages(out, arena, app);
+    print_executors(out, arena, app);
+    print_caches(out, arena, app);
+    print_settings(out, arena, app);
 }
 
 const pl_reporter pl_summary_text_reporter = {"text", "\n", .render = render};

@@ -12,7 +12,7 @@ enum {
 static void add_first_line(const pl_style *style, pl_buf *out, const pl_checked *checked, const pl_finding *finding) {
     pl_add_place(out, checked, finding->at.op ? finding->at.op->offset : PL_NOWHERE);
     pl_finding line = *finding;
-    if (finding->execution)
+    if (finding->query)
         line.message = pl_format(checked->arena, "%s%s", pl_query_prefix(checked->arena, finding), finding->message);
     pl_paint_headline(style, out, &line);
     pl_buf_puts(out, "\n");
@@ -22,13 +22,13 @@ static void add_finding(const pl_style *style, pl_buf *out, const pl_checked *ch
     add_first_line(style, out, checked, finding);
     pl_add_excerpt(style, out, checked, finding);
     pl_paint_detail(style, out, INDENT, PL_BOLD, "cost: ", finding->cost);
-    pl_paint_detail(style, out, INDENT, PL_GREEN, "fix:  ", finding->fix);
+    pl_paint_detail(style, out, INDENT, PL_GREEN, "fix:  ", finding->fix.text);
     pl_paint_detail(style, out, INDENT, PL_BOLD, "gain: ", finding->gain);
     PL_EACH (i, finding->symptoms) {
         const pl_finding *symptom = finding->symptoms.items[i];
         pl_paint_detail(style, out, INDENT, PL_BOLD,
                         "also: ", pl_format(checked->arena, "%s [%s]", symptom->message, symptom->rule->name));
-        pl_paint_detail(style, out, INDENT, PL_BOLD, "      ", symptom->fix);
+        pl_paint_detail(style, out, INDENT, PL_BOLD, "      ", symptom->fix.text);
     }
     pl_buf_puts(out, "\n");
 }
@@ -46,10 +46,10 @@ static void add_unchecked(const pl_style *style, pl_buf *out, const pl_checked *
 }
 
 static void render_full(const pl_style *style, const pl_checked *checked, pl_output *output) {
-    if (checked->run)
+    if (checked->app)
         pl_add_log_findings(style, &output->channels[PL_MAIN], checked);
     PL_EACH (i, checked->results->findings)
-        if (!checked->run && !checked->results->findings.items[i]->folded_into)
+        if (!checked->app && !checked->results->findings.items[i]->folded_into)
             add_finding(style, &output->channels[PL_MAIN], checked, checked->results->findings.items[i]);
     add_unchecked(style, &output->channels[PL_MAIN], checked);
     pl_add_error_lines(&output->channels[PL_STDERR], checked);

@@ -121,7 +121,7 @@ static void render(const pl_style *style, const pl_checked *checked, pl_output *
                       pl_format(checked->arena, "plan%zu_%zu", checked->number, i)};
         pl_buf_printf(out, "  subgraph cluster_%s {\n    label=\"", self.name);
         add_lines(out, pl_describe_place(checked, plan->offset));
-        add_lines(out, plan->execution ? pl_query_heading(checked->arena, plan->execution) : NULL);
+        add_lines(out, plan->query ? pl_query_heading(checked->arena, plan->query) : NULL);
         pl_buf_puts(out, "\";\n");
         PL_EACH (index, plan->ops)
             add_node(&self, plan->ops.items[index]);

@@ -1,8 +1,8 @@
 // `tree --format json`
 #include "analysis/describe.h"
+#include "app/application.h"
 #include "report/formats.h"
 #include "report/json_output.h"
-#include "run/run.h"
 
 static json_t *measured_object(const pl_measured *measured) {
     return json_pack("{sI so so so so so so}", "stage", (json_int_t)measured->stage->id, "rows",
@@ -16,12 +16,12 @@ static json_t *measured_object(const pl_measured *measured) {
 static json_t *nodes_of(const pl_checked *checked, pl_plan *plan) {
     pl_arena *arena = checked->arena;
     pl_analysis *analysis = pl_analyze(plan, &checked->settings->table_sizes);
-    double *places = PL_NEW_ARRAY(arena, double, plan->ops.count);
+    double *occurrences = PL_NEW_ARRAY(arena, double, plan->ops.count);
     json_t *nodes = json_array();
     PL_EACH (i, plan->ops) {
         pl_op *op = plan->ops.items[i];
-        double parent = op->parent ? places[op->parent->index] : PL_UNKNOWN;
-        places[i] = pl_op_is(op, PL_OP_GAP) ? parent : (double)json_array_size(nodes);
+        double parent = op->parent ? occurrences[op->parent->index] : PL_UNKNOWN;
+        occurrences[i] = pl_op_is(op, PL_OP_GAP) ? parent : (double)json_array_size(nodes);
         if (pl_op_is(op, PL_OP_GAP))
             continue;
         pl_str name = plan->mode == PL_MODE_FORMATTED && pl_op_is(op, PL_OP_SCAN) ? op->label : op->name;
@@ -50,9 +50,8 @@ static void render(const pl_style *style, const pl_checked *checked, pl_output *
         json_t *line = pl_json_at_least((double)pl_locate(checked, plan->offset).line, 1);
         pl_json_add(&output->channels[PL_MAIN], ",\n",
                     json_pack("{so so so ss so}", "file", pl_json_text(checked->arena, checked->path), "line", line,
-                              "execution",
-                              pl_json_at_least(plan->execution ? (double)plan->execution->id : PL_UNKNOWN, 0), "mode",
-                              pl_mode_name(plan->mode), "nodes", nodes_of(checked, plan)));
+                              "execution", pl_json_at_least(plan->query ? (double)plan->query->id : PL_UNKNOWN, 0),
+                              "mode", pl_mode_name(plan->mode), "nodes", nodes_of(checked, plan)));
     }
     pl_json_add_errors(checked, output);
 }

@@ -185,7 +185,7 @@ def test_the_fingerprint_of_every_plan_rule_is_pinned():
     pinned = {(file, entry["rule"], entry["fingerprint"]) for file, entries in stored.items() for entry in entries}
     found = report(*stored, "--isolated", cwd=STORED / "rules")["findings"]
     assert pinned <= {(each["file"], each["rule"], each["fingerprint"]) for each in found}
-    registry = (ROOT / "rules" / "meson.build").read_text().partition("# From an event log")[0]
+    registry = (ROOT / "rules" / "plan" / "meson.build").read_text()
     assert {rule for _, rule, _ in pinned} == set(re.findall(r"'([a-z-]+)',", registry))
 
 

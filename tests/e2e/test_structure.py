@@ -8,7 +8,7 @@ ROW = re.compile(r"^\| `(?:src/)?(\w+)` \|[^|]+\| ([\w, ]*?) ?\|$", re.M)
 USES = {
     name: set(re.findall(r"\w+", uses)) for name, uses in ROW.findall((ROOT / "docs" / "architecture.md").read_text())
 }
-FOLDERS = {folder.name: folder for folder in (*(ROOT / "src").iterdir(), ROOT / "rules") if any(folder.glob("*.c"))}
+FOLDERS = {folder.name: folder for folder in (*(ROOT / "src").iterdir(), ROOT / "rules") if any(folder.rglob("*.c"))}
 
 
 def reach(module, path=()):
@@ -19,7 +19,7 @@ def reach(module, path=()):
 def sources(module):
     """Its own files, and the grammar files that it compiles."""
     grammars = re.findall(r"grammar / '([\w.]+)'", (FOLDERS[module] / "meson.build").read_text())
-    return [*FOLDERS[module].glob("*.[ch]"), *(ROOT / "grammar" / name for name in grammars)]
+    return [*FOLDERS[module].rglob("*.[ch]"), *(ROOT / "grammar" / name for name in grammars)]
 
 
 def test_includes_point_one_way():
@@ -45,5 +45,5 @@ def test_every_rule_has_one_file_and_one_page():
     names = {line.split()[0] for line in run("rules").stdout.splitlines()}
     assert {path.stem for path in (ROOT / "docs" / "rules").glob("*.md")} == names
     # A file with a header holds what two rules share.
-    files = [path for path in (ROOT / "rules").glob("*.c") if not path.with_suffix(".h").exists()]
+    files = [path for path in (ROOT / "rules").rglob("*.c") if not path.with_suffix(".h").exists()]
     assert {path.stem.replace("_", "-") for path in files} == names

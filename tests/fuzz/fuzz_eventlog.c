@@ -11,11 +11,11 @@
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
-static void lint_query(void *linter, const pl_run *run, const pl_logged_query *query) {
-    pl_document *document = pl_parse(query->arena, query->plan_text);
+static void lint_query(void *linter, const pl_app *app, const pl_logged_query *logged) {
+    pl_document *document = pl_parse(logged->arena, logged->plan_text);
     if (document->plans.count)
-        pl_measure_plan(document->plans.items[0], query);
-    pl_lint_query(linter, query->arena, run, query->execution, document);
+        pl_measure_plan(document->plans.items[0], logged);
+    pl_lint_query(linter, logged->arena, app, logged->query, document);
 }
 
 static void render_all(const pl_checked *checked) {
@@ -43,14 +43,14 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         pl_eventlog_feed(log, (pl_str){memcpy(pl_alloc_bytes(&arena, length), bytes.ptr, length), length});
     }
     pl_eventlog_result read = pl_eventlog_close(log);
-    if (!read.run && !read.error)
+    if (!read.app && !read.error)
         abort();
-    if (read.run) {
-        pl_lint_run(&linter, read.run);
+    if (read.app) {
+        pl_lint_run(&linter, read.app);
         PL_EACH (i, results.findings)
-            if (!results.findings.items[i]->message || !results.findings.items[i]->fix)
+            if (!results.findings.items[i]->message || !results.findings.items[i]->fix.text)
                 abort();
-        render_all(&(pl_checked){&arena, "log", .settings = &settings, .results = &results, .run = read.run});
+        render_all(&(pl_checked){&arena, "log", .settings = &settings, .results = &results, .app = read.app});
     }
     pl_arena_free(&arena);
     return 0;

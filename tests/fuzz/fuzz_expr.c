@@ -1,7 +1,7 @@
 // The expression lexer and grammar, and the rewrites, with the input as a filter's condition.
 #include <stdlib.h>
 
-#include "analysis/rewrite.h"
+#include "fix/rewrite.h"
 #include "parse/parse.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);

@@ -18,7 +18,7 @@ static void examine(pl_plan *plan, size_t size) {
             abort();
         pl_describe_essentials(analysis, op);
         pl_describe_size(analysis, op);
-        pl_describe_partitioning(plan->arena, &pl_layout_of(analysis, op)->partitioning);
+        pl_describe_partitioning(plan->arena, &pl_properties_of(analysis, op)->partitioning);
         pl_type_of(analysis, op, pl_expr_child(pl_output_of(op), 0));
     }
 }
@@ -31,7 +31,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     if (!results->plans && !results->errors.count)
         abort();
     PL_EACH (i, results->findings)
-        if (!results->findings.items[i]->message || !results->findings.items[i]->fix)
+        if (!results->findings.items[i]->message || !results->findings.items[i]->fix.text)
             abort();
     PL_EACH (i, document->plans)
         examine(document->plans.items[i], size);

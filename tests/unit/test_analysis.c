@@ -20,7 +20,7 @@ static pl_op *op_at(const pl_analysis *analysis, size_t index) {
 
 static const char *partitioning_at(pl_analysis *analysis, size_t index) {
     const char *words =
-        pl_describe_partitioning(analysis->arena, &pl_layout_of(analysis, op_at(analysis, index))->partitioning);
+        pl_describe_partitioning(analysis->arena, &pl_properties_of(analysis, op_at(analysis, index))->partitioning);
     return words ? words : "unknown";
 }
 
@@ -49,12 +49,12 @@ TEST(partitioning_follows_the_join_type_and_aliases) {
 
 TEST(a_join_requires_its_inputs_hashed_and_sorted) {
     pl_analysis *analysis = joined(arena, "Inner");
-    const pl_layout *left = pl_layout_of(analysis, op_at(analysis, 2));
-    assert_int_equal(left->required.kind, PL_NEED_CO_PARTITIONED);
+    const pl_properties *left = pl_properties_of(analysis, op_at(analysis, 2));
+    assert_int_equal(left->required.kind, PL_HASH_CLUSTERED_DISTRIBUTION);
     assert_true(left->required.needs_order);
     assert_string_equal(pl_describe_keys(arena, &left->ordering), "a");
-    assert_int_equal(pl_layout_of(analysis, op_at(analysis, 3))->required.kind, PL_NEED_NOTHING);
-    assert_int_equal(pl_layout_of(analysis, op_at(analysis, 3))->ordering.count, 0);
+    assert_int_equal(pl_properties_of(analysis, op_at(analysis, 3))->required.kind, PL_UNSPECIFIED_DISTRIBUTION);
+    assert_int_equal(pl_properties_of(analysis, op_at(analysis, 3))->ordering.count, 0);
 }
 
 TEST(a_column_is_traced_through_aliases_and_reuse) {
@@ -89,7 +89,7 @@ TEST(row_bounds) {
     };
     for (size_t i = 0; i < PL_COUNT(CASES); i++) {
         pl_analysis *analysis = analyzed(arena, CASES[i].tree);
-        assert_int_equal((int64_t)pl_volume_of(analysis, op_at(analysis, 0))->max_rows, (int64_t)CASES[i].rows);
+        assert_int_equal((int64_t)pl_statistics_of(analysis, op_at(analysis, 0))->max_rows, (int64_t)CASES[i].rows);
     }
 }
 

@@ -20,14 +20,14 @@ enum {
 static pl_rule_set fired(pl_arena *scratch, pl_str text) {
     pl_settings settings = pl_default_settings(&pl_all_rules);
     pl_source source;
-    pl_rule_set rules = 0;
+    pl_rule_set rules = {0};
     pl_arena_reset(scratch);
     text.ptr = memcpy(pl_alloc_bytes(scratch, text.len), text.ptr, text.len);
     if (pl_source_open(&source, scratch, text))
         return rules;
     const pl_results *results = pl_lint_document(scratch, &settings, pl_parse(scratch, source.text));
     PL_EACH (i, results->findings)
-        rules |= (pl_rule_set)1 << (results->findings.items[i]->rule - pl_all_rules.rules);
+        pl_rules_add(&rules, results->findings.items[i]->rule->number);
     return rules;
 }
 
@@ -47,10 +47,9 @@ TEST(a_cut_never_makes_a_silent_rule_fire) {
         pl_rule_set whole = fired(&scratch, text);
         for (size_t cut = 0; cut < (every ? text.len : CUTS_A_PLAN); cut++) {
             size_t length = every ? cut : random_below(&seed, text.len);
-            pl_rule_set added = fired(&scratch, pl_str_take(text, length)) & ~whole;
-            if (added) {
-                print_error("%s cut to %zu bytes: %s\n", plans.gl_pathv[i], length,
-                            pl_all_rules.rules[__builtin_ctzll(added)].name);
+            pl_rule_set added = pl_rules_except(fired(&scratch, pl_str_take(text, length)), whole);
+            if (!pl_rules_are_empty(added)) {
+                print_error("%s cut to %zu bytes gains a finding\n", plans.gl_pathv[i], length);
                 faults++;
                 break;
             }

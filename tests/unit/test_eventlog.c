@@ -131,12 +131,12 @@ static pl_eventlog_result read_in_pieces(pl_arena *arena, pl_str bytes, uint64_t
 static void compare_piece_sizes(pl_arena *arena, pl_str bytes) {
     pl_eventlog_result whole = read_in_pieces(arena, bytes, 1, INT32_MAX);
     assert_null(whole.error);
-    assert_true(whole.run->total.run_ms > 0);
+    assert_true(whole.app->total.run_ms > 0);
     for (size_t largest = 1; largest < 100000; largest *= 37) {
         pl_eventlog_result pieces = read_in_pieces(arena, bytes, largest, largest);
         assert_null(pieces.error);
         assert_int_equal(!pieces.missing, !whole.missing);
-        assert_memory_equal(&pieces.run->total, &whole.run->total, sizeof whole.run->total);
+        assert_memory_equal(&pieces.app->total, &whole.app->total, sizeof whole.app->total);
     }
 }
 
@@ -151,8 +151,8 @@ static void cut_anywhere(pl_arena *arena, pl_str bytes) {
         pl_eventlog_result result = read_in_pieces(arena, pl_str_take(bytes, length), 1, INT32_MAX);
         assert_null(result.error);
         assert_non_null(result.missing);
-        assert_true(result.run->total.run_ms >= before);
-        before = result.run->total.run_ms;
+        assert_true(result.app->total.run_ms >= before);
+        before = result.app->total.run_ms;
     }
 }
 

@@ -1,0 +1,47 @@
+#include "base/units.h"
+#include "lint/run_rule.h"
+
+enum {
+    MIN_TASKS = 4,
+    USUAL_DELAY_MS = 20
+};
+#define DELAY_SHARE 0.25
+#define LARGE_RESULT PL_MIB
+
+// Judged by the median too, because the first task on each executor always waits for code and broadcasts.
+static void check_stage(pl_lint *lint, const pl_stage *stage) {
+    pl_arena *arena = lint->arena;
+    double tasks = (double)stage->tasks.count;
+    double delay = stage->delay_ms.median;
+    double delayed = (double)stage->total.delay_ms;
+    double held = (double)stage->total.held_ms;
+    if (tasks < MIN_TASKS || !delay || delay < DELAY_SHARE * (stage->run_ms.median + stage->overhead_ms.median) ||
+        !held || delayed < DELAY_SHARE * held)
+        return;
+    pl_op *op = pl_stage_subject(lint, stage);
+    pl_finding *finding = pl_report_measured(lint, stage, op);
+    double result = (double)stage->total.result_bytes / tasks;
+    finding->message = pl_format(arena, "the tasks of %s spent %.0f%% of their time waiting for the scheduler",
+                                 pl_name_stage_inline(arena, stage, op), 100 * delayed / held);
+    finding->cost = pl_format(arena, "%s over %s; the median task waited %s and ran %s",
+                              pl_format_millis(arena, delayed), pl_format_plural(arena, tasks, "task"),
+                              pl_format_millis(arena, delay), pl_format_millis(arena, stage->run_ms.median));
+    if (result >= LARGE_RESULT) {
+        finding->likely_cause = pl_format(arena, "each task sends the driver %s", pl_format_bytes(arena, result));
+        finding->fix.text = "write the result with .write in place of .collect(), or reduce it on the executors first";
+    } else if (delay <= USUAL_DELAY_MS && tasks > 2 * (double)stage->cores && stage->cores) {
+        finding->likely_cause = "the tasks are too short to be worth launching";
+        finding->fix.text = pl_advise_task_count(lint, stage, (double)stage->cores);
+    } else {
+        finding->likely_cause = "the tasks carry data from the driver, or the driver is too busy to launch them";
+        finding->fix.text =
+            "read large inputs from files, or send them with sc.broadcast(...), in place of parallelize or "
+            "createDataFrame; else raise spark.driver.cores and spark.driver.memory";
+    }
+    finding->gain = pl_format(arena, "up to %s of the cores' time", pl_format_millis(arena, delayed));
+    finding->task_ms = delay * tasks < delayed ? delay * tasks : delayed;
+    finding->floor_ms = pl_floor_for_all_cores(stage);
+    finding->follows = PL_TROUBLE_TINY_TASKS;
+}
+
+const pl_check pl_check_scheduler_delay = {.stage = check_stage};

@@ -1,0 +1,48 @@
+#include "base/units.h"
+#include "lint/run_rule.h"
+
+enum {
+    MIN_TASKS = 100,
+    FEW_ROWS = 1000,
+    TASKS_PER_CORE = 2, // to advise
+    MIN_EXCESS = 4,     // over that
+    EMPTY_MS = 20,      // about what a task costs that has nothing to do
+    SHORT_MS = 100,     // tiny if it reads next to nothing, or launching it takes half as long again
+};
+#define NEXT_TO_NOTHING (64 * PL_KIB)
+#define TINY_BYTES PL_MIB
+#define GOOD_BYTES (64 * PL_MIB)
+
+static void check_stage(pl_lint *lint, const pl_stage *stage) {
+    pl_arena *arena = lint->arena;
+    double tasks = (double)stage->tasks.count;
+    double ran = stage->run_ms.median;
+    double overhead = stage->overhead_ms.median;
+    // Not every source reports its bytes.
+    bool reads_nothing = stage->read_bytes.median < NEXT_TO_NOTHING && stage->read_rows.median < FEW_ROWS;
+    bool is_tiny = ran <= EMPTY_MS || (ran <= SHORT_MS && (2 * overhead >= ran || reads_nothing));
+    double bytes = (double)(stage->total.input_bytes + stage->total.shuffle_read_bytes);
+    double enough = (double)(TASKS_PER_CORE * (stage->cores ? stage->cores : 1));
+    enough = bytes / GOOD_BYTES > enough ? (double)(int64_t)(bytes / GOOD_BYTES) + 1 : enough;
+    if (tasks < MIN_TASKS || !is_tiny || stage->read_bytes.median >= TINY_BYTES || tasks < MIN_EXCESS * enough)
+        return;
+    double wasted = (tasks - enough) * (ran + overhead);
+    // Where the time goes to a few long tasks, the many short ones are not what is wrong.
+    if (wasted < (double)stage->total.held_ms / 4)
+        return;
+    pl_op *op = pl_stage_subject(lint, stage);
+    pl_finding *finding = pl_report_measured(lint, stage, op);
+    finding->message = pl_format(arena, "%s runs %s with a median of %s", pl_name_stage_inline(arena, stage, op),
+                                 pl_format_plural(arena, tasks, "task"), pl_format_millis(arena, ran));
+    finding->cost = pl_format(arena, "the median task reads %s and takes another %s to launch and finish; %s",
+                              pl_format_bytes(arena, stage->read_bytes.median), pl_format_millis(arena, overhead),
+                              pl_stage_share(lint, stage));
+    finding->fix.text = pl_advise_task_count(lint, stage, enough);
+    finding->gain = pl_format(arena, "up to %s of the cores' time", pl_format_millis(arena, wasted));
+    finding->task_ms = wasted;
+    finding->floor_ms = pl_floor_for_all_cores(stage);
+    finding->is = PL_TROUBLE_TINY_TASKS;
+    finding->follows = PL_TROUBLE_SMALL_FILES;
+}
+
+const pl_check pl_check_tiny_tasks = {.stage = check_stage};

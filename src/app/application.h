@@ -1,0 +1,194 @@
+// What one Spark application measured, as plain data. Instants are milliseconds since 1970, and 0 when not logged.
+// Every string is NUL-terminated, never NULL, and free of secrets, but it is the user's text: escape it for output.
+#ifndef PL_APP_APPLICATION_H
+#define PL_APP_APPLICATION_H
+
+#include "base/str.h"
+#include "base/vec.h"
+
+// Every number of a run lies between 0 and this, so that adding a few of them cannot overflow.
+#define PL_MAX_MEASURE (INT64_C(1) << 60)
+
+typedef struct pl_app pl_app;
+typedef struct pl_stage pl_stage;
+typedef struct pl_query pl_query;
+
+typedef enum pl_outcome {
+    PL_UNFINISHED,
+    PL_SUCCEEDED,
+    PL_FAILED,
+} pl_outcome;
+
+typedef struct pl_conf_entry {
+    const char *name, *value;
+} pl_conf_entry;
+typedef PL_VEC(pl_conf_entry) pl_conf;
+
+// Of one task, or summed over many.
+typedef struct pl_metrics {
+    int64_t run_ms;  // "task time": what the executor spent in the task's own code
+    int64_t held_ms; // from launch to finish, as the driver saw it
+    int64_t gc_ms, fetch_wait_ms;
+    int64_t setup_ms; // unpacking the task, and packing and fetching its result
+    int64_t delay_ms; // the rest of held_ms, which the Spark UI calls scheduler delay
+    int64_t input_bytes, input_rows, output_bytes;
+    int64_t shuffle_read_bytes, shuffle_read_rows, remote_read_bytes, shuffle_blocks;
+    int64_t shuffle_write_bytes, shuffle_write_rows;
+    int64_t memory_spill_bytes, disk_spill_bytes;
+    int64_t result_bytes;
+} pl_metrics;
+
+// What is kept of a successful task. Reads count input and shuffle together.
+typedef struct pl_task {
+    uint32_t run_ms, overhead_ms, delay_ms;
+    float read_bytes, read_rows;
+} pl_task;
+
+// As the History Server takes them: the median of n is sorted[n / 2].
+typedef struct pl_quartiles {
+    double min, p25, median, p75, max;
+} pl_quartiles;
+
+typedef enum pl_failure_kind {
+    PL_FAILURE_EXCEPTION,
+    PL_FAILURE_FETCH,
+    PL_FAILURE_EXECUTOR_LOST,
+    PL_FAILURE_OTHER,
+} pl_failure_kind;
+
+// The tasks of a stage that failed in one way. Tasks that Spark killed on purpose are not failures.
+typedef struct pl_failure {
+    pl_failure_kind kind;
+    const char *cause;    // one line, from the first of them
+    const char *executor; // the one that was lost, or could not serve its blocks; else empty
+    int64_t tasks, held_ms;
+} pl_failure;
+
+typedef struct pl_job {
+    int64_t id;
+    const char *name;        // the call site
+    const char *description; // of a job outside SQL
+    pl_query *query;         // NULL outside SQL
+    int64_t start, end;
+    pl_outcome outcome;
+    const char *error;
+    int64_t stages, run_ms; // of the stages that it ran
+} pl_job;
+
+// One attempt of a stage that was submitted. Skipped stages have no entry.
+struct pl_stage {
+    int64_t id, attempt;
+    const char *name; // the call site
+    pl_job *job;      // NULL when the job's start was not logged
+    pl_query *query;  // NULL outside SQL
+    int64_t start, end;
+    pl_outcome outcome;
+    const char *error;
+    int64_t planned_tasks;
+    int64_t partitions;                    // of its result; more than planned_tasks for a retry or a `take`
+    int64_t cores;                         // that the application held while it ran
+    pl_metrics total;                      // over every task with metrics, failed ones included
+    pl_metrics slowest;                    // the successful task that ran longest
+    int64_t spilled_tasks, spilled_run_ms; // of those that spilled
+    PL_VEC(pl_task) tasks;                 // the successful ones, in the order they ended
+    PL_VEC(pl_failure) failures;
+    int64_t failed_tasks, killed_tasks;
+    // Over `tasks`; pl_stage_summarize fills them.
+    pl_quartiles run_ms, overhead_ms, delay_ms, read_bytes, read_rows;
+    size_t summarized_tasks;
+};
+
+// One SQL execution: a query. Its plan is handed over when it ends and is not kept.
+struct pl_query {
+    int64_t id;
+    const char *description;
+    const char *target; // what it writes, once its plan has been read; else empty
+    int64_t start, end;
+    pl_outcome outcome;
+    const char *error;
+    pl_conf settings; // those that the session had changed
+    PL_VEC(pl_stage *) stages;
+    pl_metrics total;
+    int64_t file_bytes; // the size of the files that it scanned, once its plan has been read
+};
+
+typedef struct pl_executor {
+    const char *id, *host;
+    int64_t cores;
+    int64_t added, removed;
+    const char *removed_reason;
+    bool lost; // removed by a fault, and not because it was idle or the application ended
+    int64_t tasks, failed_tasks;
+    pl_metrics total;
+} pl_executor;
+
+// A persisted RDD. Without block updates in the log, only its name, level and partitions are known.
+typedef struct pl_cache {
+    int64_t rdd;
+    const char *name;
+    bool uses_memory, uses_disk;
+    int64_t partitions;
+    int64_t cached_partitions, memory_bytes, disk_bytes; // now, or when it was unpersisted
+    int64_t peak_memory_bytes;
+    int64_t evicted_partitions;             // how often a stored partition was dropped
+    int64_t missing_partitions;             // the most that were absent after it had been computed
+    int64_t overflow_bytes, fitted_bytes;   // on disk and in memory, when it was filled or read with the most on disk
+    bool was_counted;                       // whether those three have been taken yet
+    int64_t reads, recomputed_partitions;   // by the stages after the one that filled it
+    pl_stage *filled_by, *recomputed_by;    // the first of each; either may be NULL
+    int64_t stored, last_used, unpersisted; // instants
+} pl_cache;
+
+struct pl_app {
+    const char *name, *id, *spark_version;
+    int64_t start, end; // `end` is the last instant in the log
+    bool complete;      // the application's end was logged
+    bool has_block_updates;
+    pl_conf settings; // only those that bear on speed
+    pl_metrics total;
+    int64_t busy_ms; // the time during which some job ran
+    int64_t cores;   // held now
+    PL_VEC(pl_query *) queries;
+    PL_VEC(pl_job *) jobs;
+    PL_VEC(pl_stage *) stages; // in the order they were submitted
+    PL_VEC(pl_executor *) executors;
+    PL_VEC(pl_cache *) caches;
+};
+
+static inline int64_t pl_measure_sum(int64_t sum, int64_t more) {
+    return sum + more < 0 ? 0 : sum + more < PL_MAX_MEASURE ? sum + more : PL_MAX_MEASURE;
+}
+
+void pl_metrics_add(pl_metrics *sum, const pl_metrics *more);
+
+// Whether the stage has computed every partition of its result.
+static inline bool pl_stage_ran_whole(const pl_stage *stage) {
+    return stage->outcome == PL_SUCCEEDED && stage->planned_tasks >= stage->partitions;
+}
+
+// Brings the stage's quartiles up to date with its tasks.
+void pl_stage_summarize(pl_arena *scratch, pl_stage *stage);
+
+// From start to end, or to the end of the log for what never ended.
+int64_t pl_app_elapsed(const pl_app *app, int64_t start, int64_t end);
+
+// Spark 4.1 leaves most Parquet reads out of its tasks' input; then `file_bytes` is the only measure of it.
+bool pl_input_is_undercounted(const pl_app *app, const pl_query *query);
+
+// The input of all its queries and jobs, with that correction.
+double pl_app_input_bytes(const pl_app *app);
+
+const char *pl_outcome_name(pl_outcome outcome);
+const char *pl_stage_number(pl_arena *arena, const pl_stage *stage); // "6", or "6.1" for a retry
+
+// The time for which the executor was held, times its cores.
+double pl_executor_core_ms(const pl_app *app, const pl_executor *executor);
+
+// The value in force for `execution`, which may be NULL; NULL when Spark's default applies.
+const char *pl_app_setting(const pl_app *app, const pl_query *query, const char *name);
+double pl_app_setting_number(const pl_app *app, const pl_query *query, const char *name, double otherwise);
+bool pl_app_setting_is(const pl_app *app, const pl_query *query, const char *name, const char *value);
+bool pl_app_spark_at_least(const pl_app *app, int major, int minor);
+bool pl_app_uses_aqe(const pl_app *app, const pl_query *query);
+
+#endif
