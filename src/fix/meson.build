@@ -1,5 +1,6 @@
 core_sources += files(
   'advice.c',
+  'fix.c',
   'rewrite.c',
   'rewrite_dates.c',
   'rewrite_numbers.c',

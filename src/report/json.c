@@ -7,12 +7,43 @@ static json_t *fingerprint_of(pl_arena *arena, const pl_finding *finding) {
     return pl_json_text(arena, finding ? pl_fingerprint_text(arena, finding) : NULL);
 }
 
-static void set_place(json_t *object, const pl_checked *checked, const pl_op *op) {
-    pl_position position = pl_locate(checked, op ? op->offset : PL_NOWHERE);
+static void set_operator(json_t *object, const pl_checked *checked, size_t offset, pl_str name, int id) {
+    pl_position position = pl_locate(checked, offset);
     json_object_set_new(object, "line", pl_json_at_least((double)position.line, 1));
     json_object_set_new(object, "column", pl_json_at_least((double)position.column, 1));
-    json_object_set_new(object, "operator", op ? pl_json_span(checked->arena, op->name) : json_null());
-    json_object_set_new(object, "node", pl_json_at_least(op ? op->id : PL_UNKNOWN, 0));
+    json_object_set_new(object, "operator", name.len ? pl_json_span(checked->arena, name) : json_null());
+    json_object_set_new(object, "node", pl_json_at_least(id, 0));
+}
+
+static void set_place(json_t *object, const pl_checked *checked, const pl_op *op) {
+    if (op)
+        set_operator(object, checked, op->offset, op->name, op->id);
+    else
+        set_operator(object, checked, PL_NOWHERE, (pl_str){0}, PL_UNKNOWN);
+}
+
+static json_t *edit_object(const pl_checked *checked, const pl_fix_edit *edit) {
+    json_t *object = json_pack("{ss}", "action", pl_fix_action_name(edit->action));
+    set_operator(object, checked, edit->offset, edit->operator_name, edit->id);
+    json_object_set_new(object, "input", pl_json_at_least(edit->input, 0));
+    json_object_set_new(object, "target", pl_json_text(checked->arena, edit->target));
+    json_object_set_new(object, "code", pl_json_text(checked->arena, edit->code));
+    return object;
+}
+
+static void set_fix(json_t *object, const pl_checked *checked, const pl_fix *fix) {
+    json_object_set_new(object, "fix", pl_json_text(checked->arena, fix->text));
+    json_object_set_new(object, "applicability", json_string(pl_applicability_name(fix->applicability)));
+    json_object_set_new(object, "assumes", pl_json_text(checked->arena, fix->assumes));
+    json_object_set_new(object, "rewrite", pl_json_text(checked->arena, fix->rewrite));
+    json_t *edits = json_array(), *promises = json_array();
+    PL_EACH (i, fix->edits)
+        json_array_append_new(edits, edit_object(checked, &fix->edits.items[i]));
+    for (unsigned i = 0; i < PL_PROMISE_COUNT; i++)
+        if (fix->promises >> i & 1)
+            json_array_append_new(promises, json_string(pl_promise_name((pl_promise)(1U << i))));
+    json_object_set_new(object, "edits", edits);
+    json_object_set_new(object, "promises", promises);
 }
 
 static json_t *finding_object(const pl_checked *checked, const pl_finding *finding) {
@@ -29,9 +60,8 @@ static json_t *finding_object(const pl_checked *checked, const pl_finding *findi
         json_object_set_new(object, "task_ms", pl_json_at_least(finding->task_ms, 0));
         json_object_set_new(object, "likely_cause", pl_json_text(arena, finding->likely_cause));
     }
-    json_object_set_new(object, "fix", pl_json_text(arena, finding->fix.text));
+    set_fix(object, checked, &finding->fix);
     json_object_set_new(object, "gain", pl_json_text(arena, finding->gain));
-    json_object_set_new(object, "rewrite", pl_json_text(arena, finding->fix.rewrite));
     json_object_set_new(object, "fingerprint", fingerprint_of(arena, finding));
     json_object_set_new(object, "places", json_integer((json_int_t)finding->occurrences));
     json_object_set_new(object, "folded_into", fingerprint_of(arena, finding->folded_into));

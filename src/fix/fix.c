@@ -1,0 +1,175 @@
+#include "fix/fix.h"
+
+#include "base/buf.h"
+
+static pl_fix_edit edit_at(pl_fix_action action, const pl_op *op, int input, const char *target, const char *code) {
+    return (pl_fix_edit){.action = action,
+                         .operator_name = op ? op->name : (pl_str){0},
+                         .offset = op ? op->offset : PL_NOWHERE,
+                         .id = op ? op->id : PL_UNKNOWN,
+                         .input = input,
+                         .target = target,
+                         .code = code};
+}
+
+pl_fix_edit pl_remove_step(const pl_op *op, const char *step) {
+    return edit_at(PL_EDIT_REMOVE, op, PL_UNKNOWN, step, NULL);
+}
+
+pl_fix_edit pl_replace_step(const pl_op *op, const char *step, const char *calls) {
+    return edit_at(PL_EDIT_REPLACE, op, PL_UNKNOWN, step, calls);
+}
+
+pl_fix_edit pl_insert_before(const pl_op *op, int input, const char *step, const char *calls) {
+    return edit_at(PL_EDIT_INSERT_BEFORE, op, input, step, calls);
+}
+
+pl_fix_edit pl_insert_after(const pl_op *op, const char *step, const char *calls) {
+    return edit_at(PL_EDIT_INSERT_AFTER, op, PL_UNKNOWN, step, calls);
+}
+
+pl_fix_edit pl_append_step(const char *calls) {
+    return edit_at(PL_EDIT_APPEND, NULL, PL_UNKNOWN, NULL, calls);
+}
+
+pl_fix_edit pl_replace_expression(const pl_op *op, const char *old, const char *sql) {
+    return edit_at(PL_EDIT_REWRITE, op, PL_UNKNOWN, old, sql);
+}
+
+pl_fix_edit pl_broadcast_input(const pl_op *join, int input, const char *rows) {
+    return edit_at(PL_EDIT_BROADCAST, join, input, rows, NULL);
+}
+
+pl_fix_edit pl_change_option(const pl_op *op, const char *name, const char *value) {
+    return edit_at(PL_EDIT_OPTION, op, PL_UNKNOWN, name, value);
+}
+
+pl_fix_edit pl_change_setting(const char *setting, const char *value) {
+    return edit_at(PL_EDIT_SET, NULL, PL_UNKNOWN, setting, value);
+}
+
+pl_fix_edit pl_reword(pl_fix_edit edit, const char *words) {
+    edit.words = words;
+    return edit;
+}
+
+static const char *word_edit(pl_arena *arena, const pl_fix_edit *edit) {
+    if (edit->words)
+        return edit->words;
+    switch (edit->action) {
+    case PL_EDIT_REMOVE:
+        return pl_format(arena, "remove %s", edit->target);
+    case PL_EDIT_REPLACE:
+        return pl_format(arena, "replace %s with %s", edit->target, edit->code);
+    case PL_EDIT_INSERT_BEFORE:
+        return pl_format(arena, "add %s before %s", edit->code, edit->target);
+    case PL_EDIT_INSERT_AFTER:
+        return pl_format(arena, "add %s right after %s", edit->code, edit->target);
+    case PL_EDIT_APPEND:
+        return pl_format(arena, "end with %s", edit->code);
+    case PL_EDIT_REWRITE:
+        return pl_format(arena, "write %s", edit->code);
+    case PL_EDIT_BROADCAST:
+        return pl_format(arena, "wrap %s in F.broadcast(...)", edit->target);
+    case PL_EDIT_OPTION:
+        return edit->code ? pl_format(arena, "add .option(\"%s\", \"%s\")", edit->target, edit->code)
+                          : pl_format(arena, "remove .option(\"%s\", ...)", edit->target);
+    case PL_EDIT_SET:
+        break;
+    }
+    return pl_format(arena, "set %s=%s", edit->target, edit->code);
+}
+
+pl_fix pl_exact_fix(pl_arena *arena, unsigned promises, pl_fix_edit edit) {
+    pl_fix fix = {.text = word_edit(arena, &edit), .applicability = PL_FIX_SAFE, .promises = promises};
+    PL_PUSH(arena, fix.edits, edit);
+    return fix;
+}
+
+pl_fix pl_rewrite_fix(pl_arena *arena, unsigned promises, const pl_op *filter, const char *old, const char *sql) {
+    pl_fix fix = pl_exact_fix(arena, promises, pl_replace_expression(filter, old, sql));
+    fix.rewrite = sql;
+    return fix;
+}
+
+pl_fix pl_manual_fix(const char *text) {
+    return (pl_fix){.text = text};
+}
+
+void pl_fix_add_edit(pl_arena *arena, pl_fix *fix, pl_fix_edit edit) {
+    fix->text = pl_format(arena, "%s, and %s", fix->text, word_edit(arena, &edit));
+    fix->rewrite = NULL; // it no longer does the whole job
+    PL_PUSH(arena, fix->edits, edit);
+}
+
+void pl_fix_assume(pl_arena *arena, pl_fix *fix, const char *assumption) {
+    if (!assumption)
+        return;
+    fix->text = pl_format(arena, "if %s, %s", assumption, fix->text);
+    fix->rewrite = NULL;
+    if (fix->applicability == PL_FIX_MANUAL)
+        return;
+    fix->applicability = PL_FIX_CONDITIONAL;
+    fix->assumes = fix->assumes ? pl_format(arena, "%s, and %s", assumption, fix->assumes) : assumption;
+}
+
+void pl_fix_add_remark(pl_arena *arena, pl_fix *fix, const char *remark) {
+    fix->text = pl_format(arena, "%s; %s", fix->text, remark);
+}
+
+static const char *copy_text(pl_arena *arena, const char *text) {
+    return text ? pl_str_copy(arena, pl_str_of(text)) : NULL;
+}
+
+pl_fix pl_fix_copy(pl_arena *arena, const pl_fix *fix) {
+    pl_fix copy = {.text = copy_text(arena, fix->text),
+                   .applicability = fix->applicability,
+                   .assumes = copy_text(arena, fix->assumes),
+                   .rewrite = copy_text(arena, fix->rewrite),
+                   .promises = fix->promises};
+    PL_EACH (i, fix->edits) {
+        pl_fix_edit edit = fix->edits.items[i];
+        edit.operator_name = pl_str_of(pl_str_copy(arena, edit.operator_name));
+        edit.target = copy_text(arena, edit.target);
+        edit.code = copy_text(arena, edit.code);
+        edit.words = copy_text(arena, edit.words);
+        PL_PUSH(arena, copy.edits, edit);
+    }
+    return copy;
+}
+
+const char *pl_applicability_name(pl_applicability applicability) {
+    static const char *const NAMES[] = {
+        [PL_FIX_MANUAL] = "manual", [PL_FIX_CONDITIONAL] = "conditional", [PL_FIX_SAFE] = "safe"};
+    return NAMES[applicability];
+}
+
+const char *pl_promise_name(pl_promise promise) {
+    static const char *const NAMES[PL_PROMISE_COUNT] = {
+        "fewer-shuffles",   "fewer-sorts",        "fewer-scans",        "fewer-aggregates",
+        "fewer-broadcasts", "fewer-nested-loops", "fewer-python-steps", "fewer-files-written",
+        "pushes-filter",    "prunes-partitions",  "more-tasks",
+    };
+    return NAMES[__builtin_ctz(promise)];
+}
+
+const char *pl_fix_action_name(pl_fix_action action) {
+    static const char *const NAMES[] = {
+        [PL_EDIT_REMOVE] = "remove",
+        [PL_EDIT_REPLACE] = "replace",
+        [PL_EDIT_INSERT_BEFORE] = "insert-before",
+        [PL_EDIT_INSERT_AFTER] = "insert-after",
+        [PL_EDIT_APPEND] = "append",
+        [PL_EDIT_REWRITE] = "rewrite",
+        [PL_EDIT_BROADCAST] = "broadcast",
+        [PL_EDIT_OPTION] = "option",
+        [PL_EDIT_SET] = "set",
+    };
+    return NAMES[action];
+}
+
+const char *pl_fix_show(pl_arena *arena, const pl_fix *fix) {
+    if (!fix->text || fix->applicability == PL_FIX_SAFE)
+        return fix->text;
+    return pl_format(arena, "%s [%s]", fix->text, pl_applicability_name(fix->applicability));
+}
