@@ -24,6 +24,10 @@ const pl_expr *pl_expr_child(const pl_expr *expr, size_t index) {
     return child;
 }
 
+const pl_data_type *pl_cast_type(pl_arena *arena, const pl_expr *cast) {
+    return pl_expr_is(cast, PL_EXPR_CAST) ? pl_data_type_parse(arena, cast->name) : &PL_UNKNOWN_TYPE;
+}
+
 bool pl_expr_equal(const pl_expr *a, const pl_expr *b) {
     if (!a || !b || a->kind != b->kind || a->kind == PL_EXPR_OPAQUE)
         return false;

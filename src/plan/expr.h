@@ -4,6 +4,7 @@
 
 #include "base/buf.h"
 #include "base/vec.h"
+#include "plan/data_type.h"
 
 typedef enum pl_expr_kind {
     PL_EXPR_OPAQUE,  // text that could not be read, or "... 3 more fields"
@@ -50,6 +51,9 @@ static inline bool pl_expr_is(const pl_expr *expr, pl_expr_kind kind) {
 bool pl_expr_is_call(const pl_expr *expr, const char *name);
 bool pl_expr_is_binary(const pl_expr *expr, const char *name);
 const pl_expr *pl_expr_child(const pl_expr *expr, size_t index);
+
+// The type that a PL_EXPR_CAST casts to; unknown for anything else.
+const pl_data_type *pl_cast_type(pl_arena *arena, const pl_expr *cast);
 
 // The same expression on the same columns.
 bool pl_expr_equal(const pl_expr *a, const pl_expr *b);

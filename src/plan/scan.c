@@ -8,6 +8,7 @@
 
 typedef struct scan_state {
     pl_scan scan; // first, so that pl_op.scan points to both
+    const pl_data_type *schema;
     pl_map types; // of the schema's fields, by name
 } scan_state;
 
@@ -172,13 +173,6 @@ bool pl_scan_ends_with_schema(pl_op *op) {
            pl_str_equal(pl_str_drop(names, names.len - name.len), name);
 }
 
-// Takes "name:type" off the front of a schema. False at its end, and for a last field that was cut short.
-static bool next_schema_field(pl_str *rest, pl_str *name, pl_str *type) {
-    *name = pl_str_split(rest, ':');
-    *type = pl_next_type(rest);
-    return type->len && (!pl_str_ends(*type, "...") || pl_str_has(*type, "<"));
-}
-
 // Spark matches column names without regard to case.
 static uint64_t name_key(pl_str name) {
     uint64_t hash = 0;
@@ -187,26 +181,26 @@ static uint64_t name_key(pl_str name) {
     return hash;
 }
 
+const pl_data_type *pl_scan_schema(pl_op *op) {
+    scan_state *state = (scan_state *)pl_op_scan(op);
+    if (!state->schema) {
+        state->schema = pl_data_type_parse(op->plan->arena, field_value(op, "ReadSchema"));
+        for (pl_data_type *field = state->schema->first; field; field = field->next)
+            *pl_map_slot(op->plan->arena, &state->types, name_key(field->field_name)) = field;
+    }
+    return state->schema;
+}
+
+const pl_data_type *pl_scan_column_type(pl_op *op, const pl_expr *column) {
+    if (column->kind == PL_EXPR_FIELD)
+        return pl_type_field(pl_scan_column_type(op, column->first), column->name);
+    pl_scan_schema(op);
+    const pl_data_type *found = pl_map_get(&((scan_state *)op->scan)->types, name_key(column->name));
+    return found ? found : &PL_UNKNOWN_TYPE;
+}
+
 pl_str pl_scan_type_of(pl_op *op, const pl_expr *column) {
-    pl_str name, type, rest = pl_op_scan(op)->schema;
-    if (column->kind == PL_EXPR_FIELD) {
-        rest = pl_scan_type_of(op, column->first);
-        if (pl_str_eat(&rest, "struct<"))
-            for (rest.len -= pl_str_ends(rest, ">"); next_schema_field(&rest, &name, &type);)
-                if (pl_str_equal_nocase(name, column->name))
-                    return type;
-        return (pl_str){0};
-    }
-    pl_map *types = &((scan_state *)op->scan)->types;
-    if (!types->count) {
-        while (next_schema_field(&rest, &name, &type)) {
-            pl_str *stored = PL_NEW(op->plan->arena, pl_str);
-            *stored = type;
-            *pl_map_slot(op->plan->arena, types, name_key(name)) = stored;
-        }
-    }
-    const pl_str *found = pl_map_get(types, name_key(column->name));
-    return found ? *found : (pl_str){0};
+    return pl_scan_column_type(op, column)->text;
 }
 
 // A Hive scan prints "[columns], relation, [filters]". From Spark 3.1 the relation is "HiveTableRelation [name, serde,

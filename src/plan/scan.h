@@ -45,7 +45,11 @@ const pl_scan *pl_op_scan(pl_op *op);
 bool pl_scan_is_jdbc(pl_op *op);
 bool pl_scan_ends_with_schema(pl_op *op);
 
-// The type of a column or struct field in the scan's ReadSchema, such as "decimal(7,2)". Empty when it is not there.
+// Its ReadSchema: a struct, which `is_partial` if it was cut short, or unknown.
+const pl_data_type *pl_scan_schema(pl_op *op);
+// The type of a column or struct field in that schema; unknown when it is not there.
+const pl_data_type *pl_scan_column_type(pl_op *op, const pl_expr *column);
+// The text of that type.
 pl_str pl_scan_type_of(pl_op *op, const pl_expr *column);
 
 // A Hive scan's partition columns and partition filters, which it prints in a form of its own. NULL when not shown.

@@ -3,6 +3,7 @@ corpus_path = '-DPL_CORPUS="@0@"'.format(meson.project_source_root() / 'corpus')
 unit_tests = [
   'base',
   'cuts',
+  'data_type',
   'expr',
   'analysis',
   'input',

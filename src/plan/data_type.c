@@ -1,0 +1,21 @@
+#include "plan/data_type.h"
+
+#include "type_grammar.h"
+
+const pl_data_type PL_UNKNOWN_TYPE = {PL_TYPE_UNKNOWN};
+const pl_data_type PL_BIGINT_TYPE = {PL_TYPE_BIGINT, .text = {"bigint", sizeof "bigint" - 1}};
+const pl_data_type PL_STRING_TYPE = {PL_TYPE_STRING, .text = {"string", sizeof "string" - 1}};
+const pl_data_type PL_DATE_TYPE = {PL_TYPE_DATE, .text = {"date", sizeof "date" - 1}};
+const pl_data_type PL_TIMESTAMP_TYPE = {PL_TYPE_TIMESTAMP, .text = {"timestamp", sizeof "timestamp" - 1}};
+
+const pl_data_type *pl_data_type_parse(pl_arena *arena, pl_str text) {
+    pl_type_reader reader = {arena, text.ptr, pl_str_end(text)};
+    return text.len && pl_type_yyparse(&reader) == 0 ? reader.result : &PL_UNKNOWN_TYPE;
+}
+
+const pl_data_type *pl_type_field(const pl_data_type *type, pl_str name) {
+    for (const pl_data_type *field = type->kind == PL_TYPE_STRUCT ? type->first : NULL; field; field = field->next)
+        if (pl_str_equal_nocase(field->field_name, name))
+            return field;
+    return &PL_UNKNOWN_TYPE;
+}
