@@ -97,8 +97,9 @@ static const char *describe_cost(pl_analysis *analysis, pl_op *join, double pair
     for (size_t side = 2; side-- > 0;) {
         const pl_statistics *stats = pl_statistics_of(analysis, pl_op_input(join, side));
         if (stats->max_rows >= 0)
-            return pl_format(arena, "each row of %s meets %s%s", pl_name_rows(analysis, pl_op_input(join, !side)),
-                             stats->rows_are_exact ? "" : "up to ", pl_format_plural(arena, stats->max_rows, "row"));
+            return pl_format(arena, "each row of %s is paired with %s%s",
+                             pl_name_rows(analysis, pl_op_input(join, !side)), stats->rows_are_exact ? "" : "up to ",
+                             pl_format_plural(arena, stats->max_rows, "row"));
     }
     return "the work is the product of the two row counts: twice the rows on each side take four times as long";
 }
@@ -126,7 +127,7 @@ void pl_visit_join_without_keys(pl_lint *lint, pl_op *join) {
     pl_finding *finding = pl_report(lint, join, pl_format(lint->arena, "%s|%s|%s", left, right, shown ? shown : ""));
     if (!finding)
         return;
-    finding->message = pl_format(lint->arena, "this join has no %s, so every row of %s meets every row of %s",
+    finding->message = pl_format(lint->arena, "this join has no %s, so it pairs every row of %s with every row of %s",
                                  condition || !is_whole(join) ? "key to match on" : "condition", left, right);
     finding->at.label = shown;
     finding->cost = describe_cost(analysis, join, pairs);

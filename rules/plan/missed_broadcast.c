@@ -54,7 +54,7 @@ static void report(pl_lint *lint, pl_op *join, size_t side, pl_size size) {
         size.evidence != PL_SIZE_ROW_BOUND && size.is_bound
             ? pl_format(lint->arena, "%s (%s)", pl_name_rows(analysis, small), pl_describe_size(analysis, small))
             : pl_describe_rows(analysis, small);
-    finding->message = pl_format(lint->arena, "this join %s %s to meet %s, which %s be broadcast",
+    finding->message = pl_format(lint->arena, "Spark %s %s to join it with %s, which %s be broadcast",
                                  is_shuffled ? "shuffles" : "reads", large_rows, small_rows, fits ? "could" : "might");
     finding->at.label = *keys ? pl_format(lint->arena, "on %s", keys) : NULL;
     finding->cost = pl_format(lint->arena, "the %s side is %s %s, %s the broadcast threshold of %s",

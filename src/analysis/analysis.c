@@ -58,15 +58,3 @@ int pl_build_side(pl_op *join) {
     }
     return side;
 }
-
-bool pl_table_matches(pl_op *scan, const char *table) {
-    const pl_scan *source = pl_op_scan(scan);
-    pl_str wanted = pl_str_of(table);
-    if (!wanted.len || wanted.len > source->table.len)
-        return false;
-    size_t start = source->table.len - wanted.len;
-    char separator = pl_str_has(source->table, "/") ? '/' : '.';
-    return pl_str_equal_nocase(source->name, wanted) ||
-           (pl_str_equal_nocase(pl_str_drop(source->table, start), wanted) &&
-            (start == 0 || source->table.ptr[start - 1] == separator));
-}

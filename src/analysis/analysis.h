@@ -20,7 +20,7 @@ typedef struct pl_analysis {
     // By operator index; NULL until asked for.
     struct pl_properties *properties;
     struct pl_statistics *statistics;
-    struct pl_tables *tables;
+    struct pl_tables *tables, *tables_told_apart;
     pl_op **replanned;
     struct pl_place *places;
     pl_map *definitions;
@@ -37,7 +37,5 @@ pl_op *pl_stands_for(const pl_op *op);
 
 // The input that a hash or nested-loop join builds: 0, 1 or PL_UNKNOWN.
 int pl_build_side(pl_op *join);
-
-bool pl_table_matches(pl_op *scan, const char *table);
 
 #endif

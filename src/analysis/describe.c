@@ -48,13 +48,13 @@ const char *pl_describe_partitioning(pl_arena *arena, const pl_partitioning *par
     case PL_HASH_PARTITIONING:
         return pl_format(arena, "hashed on %s%s", keys, into);
     case PL_RANGE_PARTITIONING:
-        return pl_format(arena, "split by ranges of %s%s", keys, into);
+        return pl_format(arena, "range-partitioned on %s%s", keys, into);
     case PL_ROUND_ROBIN_PARTITIONING:
-        return pl_format(arena, "dealt evenly%s", into);
+        return pl_format(arena, "round-robin%s", into);
     case PL_DROPPED_KEY_PARTITIONING:
-        return pl_format(arena, "split by a column that is no longer selected%s", into);
+        return pl_format(arena, "partitioned on a column that is no longer selected%s", into);
     case PL_BROADCAST_PARTITIONING:
-        return "copied to every executor";
+        return "broadcast to every executor";
     default:
         return NULL;
     }

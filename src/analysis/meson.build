@@ -7,6 +7,7 @@ core_sources += files(
   'fingerprint.c',
   'properties.c',
   'lineage.c',
+  'names.c',
   'partitions.c',
   'place.c',
   'repeats.c',

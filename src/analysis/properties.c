@@ -7,7 +7,7 @@ enum {
     MAX_KEYS = 256
 };
 
-static const pl_properties UNKNOWN_LAYOUT = {.partitioning.count = PL_UNKNOWN};
+static const pl_properties NO_PROPERTIES = {.partitioning.count = PL_UNKNOWN};
 
 static pl_exprs first_keys(pl_arena *arena, const pl_expr *list, size_t count) {
     pl_exprs keys = {0};
@@ -103,27 +103,27 @@ static pl_exprs renamed(pl_arena *arena, const pl_exprs *keys, const pl_expr *ou
     return result;
 }
 
-static void apply_aliases(pl_arena *arena, pl_op *op, pl_properties *layout) {
+static void apply_aliases(pl_arena *arena, pl_op *op, pl_properties *result) {
     const pl_expr *output =
-        layout->partitioning.keys.count || layout->ordering.count ? pl_op_clause(op, PL_OUTPUT) : NULL;
+        result->partitioning.keys.count || result->ordering.count ? pl_op_clause(op, PL_OUTPUT) : NULL;
     if (!output)
         return;
-    pl_partitioning before = layout->partitioning;
+    pl_partitioning before = result->partitioning;
     bool has_two_names = false;
-    memset(&layout->partitioning.keys, 0, sizeof before.keys);
+    memset(&result->partitioning.keys, 0, sizeof before.keys);
     PL_EACH (i, before.keys) {
         has_two_names = false;
         pl_exprs keys = renamed(arena, &before.keys.items[i], output, true, &has_two_names);
         if (keys.count < before.keys.items[i].count)
             continue;
-        add_keys(arena, &layout->partitioning, keys);
+        add_keys(arena, &result->partitioning, keys);
         if (has_two_names)
-            add_keys(arena, &layout->partitioning,
+            add_keys(arena, &result->partitioning,
                      renamed(arena, &before.keys.items[i], output, false, &has_two_names));
     }
-    if (before.keys.count && !layout->partitioning.keys.count)
-        layout->partitioning.kind = PL_DROPPED_KEY_PARTITIONING;
-    layout->ordering = renamed(arena, &layout->ordering, output, false, &has_two_names);
+    if (before.keys.count && !result->partitioning.keys.count)
+        result->partitioning.kind = PL_DROPPED_KEY_PARTITIONING;
+    result->ordering = renamed(arena, &result->ordering, output, false, &has_two_names);
 }
 
 static pl_distribution clustered_by(pl_op *op, bool needs_order) {
@@ -192,10 +192,10 @@ static pl_distribution required_by(pl_op *op, size_t side, const pl_properties *
 }
 
 static const pl_properties *derived(const pl_analysis *analysis, const pl_op *op) {
-    return op ? &analysis->properties[op->index] : &UNKNOWN_LAYOUT;
+    return op ? &analysis->properties[op->index] : &NO_PROPERTIES;
 }
 
-static void derive_shuffle_join(const pl_analysis *analysis, pl_op *join, pl_properties *layout) {
+static void derive_shuffle_join(const pl_analysis *analysis, pl_op *join, pl_properties *result) {
     pl_join_type type = pl_op_options(join)->join_type;
     if (type == PL_JOIN_UNKNOWN || type == PL_JOIN_FULL_OUTER || pl_op_options(join)->is_skewed)
         return;
@@ -203,58 +203,58 @@ static void derive_shuffle_join(const pl_analysis *analysis, pl_op *join, pl_pro
                      type == PL_JOIN_INNER || type == PL_JOIN_CROSS || type == PL_JOIN_RIGHT_OUTER};
     const pl_properties *first = derived(analysis, pl_op_input(join, !keeps[0]));
     if (first->partitioning.kind == PL_SINGLE_PARTITION) {
-        layout->partitioning = first->partitioning;
+        result->partitioning = first->partitioning;
         return;
     }
-    layout->partitioning = (pl_partitioning){PL_HASH_PARTITIONING, first->partitioning.count, .origin = join};
+    result->partitioning = (pl_partitioning){PL_HASH_PARTITIONING, first->partitioning.count, .origin = join};
     for (size_t side = 0; side < 2; side++) {
         const pl_properties *input = derived(analysis, pl_op_input(join, side));
         for (size_t i = 0; keeps[side] && i < input->partitioning.keys.count; i++)
-            add_keys(analysis->arena, &layout->partitioning, input->partitioning.keys.items[i]);
+            add_keys(analysis->arena, &result->partitioning, input->partitioning.keys.items[i]);
         // Buckets print no keys, but they must be the join's.
         if (keeps[side] && !input->partitioning.keys.count)
-            add_keys(analysis->arena, &layout->partitioning, input->required.keys);
+            add_keys(analysis->arena, &result->partitioning, input->required.keys);
     }
     if (pl_op_is(join, PL_OP_SORT_MERGE_JOIN)) {
-        layout->ordering = first->required.keys;
-        layout->sorted_by = join;
+        result->ordering = first->required.keys;
+        result->sorted_by = join;
     }
 }
 
-static void derive(const pl_analysis *analysis, pl_op *op, pl_properties *layout) {
+static void derive(const pl_analysis *analysis, pl_op *op, pl_properties *result) {
     const pl_properties *input = derived(analysis, pl_op_input(op, 0));
     pl_kind kind = op->type.kind;
     if (kind == PL_OP_SHUFFLE) {
-        layout->partitioning = pl_shuffle_partitioning(op);
+        result->partitioning = pl_shuffle_partitioning(op);
     } else if (kind == PL_OP_BROADCAST) {
-        layout->partitioning = (pl_partitioning){PL_BROADCAST_PARTITIONING, PL_UNKNOWN, .origin = op};
+        result->partitioning = (pl_partitioning){PL_BROADCAST_PARTITIONING, PL_UNKNOWN, .origin = op};
     } else if (kind == PL_OP_COLLECT_LIMIT || kind == PL_OP_TOP_N ||
                (kind == PL_OP_COALESCE && pl_op_options(op)->count == 1)) {
-        layout->partitioning = (pl_partitioning){PL_SINGLE_PARTITION, 1, .origin = op};
+        result->partitioning = (pl_partitioning){PL_SINGLE_PARTITION, 1, .origin = op};
     } else if (op->reuses) {
         // It has its own column ids, so the original's keys do not carry over.
-        layout->partitioning = derived(analysis, op->reuses)->partitioning;
-        memset(&layout->partitioning.keys, 0, sizeof layout->partitioning.keys);
+        result->partitioning = derived(analysis, op->reuses)->partitioning;
+        memset(&result->partitioning.keys, 0, sizeof result->partitioning.keys);
     } else if (kind == PL_OP_SHUFFLE_READ) {
         const pl_options *read = pl_op_options(op);
         if (read->is_coalesced && !read->is_skewed && !read->is_local) {
-            layout->partitioning = input->partitioning;
-            layout->partitioning.count = PL_UNKNOWN;
+            result->partitioning = input->partitioning;
+            result->partitioning.count = PL_UNKNOWN;
         }
     } else if (pl_op_is_shuffle_join(op)) {
-        derive_shuffle_join(analysis, op, layout);
+        derive_shuffle_join(analysis, op, result);
     } else if (kind == PL_OP_BROADCAST_HASH_JOIN && pl_build_side(op) != PL_UNKNOWN) {
-        *layout = *derived(analysis, pl_op_input(op, !pl_build_side(op)));
+        *result = *derived(analysis, pl_op_input(op, !pl_build_side(op)));
     } else if (pl_op_has(op, PL_KEEPS_PARTITIONING)) {
-        *layout = pl_op_has(op, PL_KEEPS_ORDER) ? *input : (pl_properties){.partitioning = input->partitioning};
+        *result = pl_op_has(op, PL_KEEPS_ORDER) ? *input : (pl_properties){.partitioning = input->partitioning};
         if (kind == PL_OP_PROJECT || pl_op_has(op, PL_IS_AGGREGATE))
-            apply_aliases(analysis->arena, op, layout);
+            apply_aliases(analysis->arena, op, result);
     }
     if (kind == PL_OP_SORT || kind == PL_OP_TOP_N) {
-        layout->ordering = pl_keys_of(analysis->arena, pl_op_clause(op, PL_ORDER));
-        layout->sorted_by = op;
+        result->ordering = pl_keys_of(analysis->arena, pl_op_clause(op, PL_ORDER));
+        result->sorted_by = op;
     }
-    layout->required = (pl_distribution){PL_UNKNOWN_DISTRIBUTION};
+    result->required = (pl_distribution){PL_UNKNOWN_DISTRIBUTION};
 }
 
 const pl_properties *pl_properties_of(pl_analysis *analysis, const pl_op *op) {
@@ -267,7 +267,7 @@ const pl_properties *pl_properties_of(pl_analysis *analysis, const pl_op *op) {
                 pl_properties *input = &analysis->properties[next->inputs.items[side]->index];
                 input->required = required_by(next, side, input);
             }
-            analysis->properties[next->index] = UNKNOWN_LAYOUT;
+            analysis->properties[next->index] = NO_PROPERTIES;
             derive(analysis, next, &analysis->properties[next->index]);
         }
     }

@@ -1,4 +1,4 @@
-// How an operator's rows are spread and ordered, and what the operator above needs of them.
+// An operator's output partitioning and ordering, and the distribution that the operator above requires.
 #ifndef PL_ANALYSIS_PROPERTIES_H
 #define PL_ANALYSIS_PROPERTIES_H
 

@@ -2,6 +2,7 @@
 
 #include "analysis/estimates.h"
 #include "analysis/lineage.h"
+#include "analysis/names.h"
 
 // Row widths for turning a row bound into bytes. Spark assumes 20 bytes for a string; these err on the large side.
 enum {
@@ -12,10 +13,10 @@ enum {
     UNKNOWN_ROW_WIDTH = 1024
 };
 
-static const pl_statistics UNKNOWN_VOLUME = {.max_rows = PL_UNKNOWN};
+static const pl_statistics NO_STATISTICS = {.max_rows = PL_UNKNOWN};
 
 static const pl_statistics *derived(const pl_analysis *analysis, const pl_op *op) {
-    return op ? &analysis->statistics[op->index] : &UNKNOWN_VOLUME;
+    return op ? &analysis->statistics[op->index] : &NO_STATISTICS;
 }
 
 static void limit_rows(pl_statistics *stats, double rows) {
@@ -210,7 +211,7 @@ static pl_statistics from_inputs(const pl_analysis *analysis, pl_op *op) {
             return of_join(analysis, op);
         if (pl_op_has(op, PL_IS_AGGREGATE))
             return of_aggregate(op, fewer_rows(stats));
-        return pl_op_has(op, PL_ADDS_NO_ROWS) || pl_stands_for(op) ? stats : UNKNOWN_VOLUME;
+        return pl_op_has(op, PL_ADDS_NO_ROWS) || pl_stands_for(op) ? stats : NO_STATISTICS;
     }
 }
 
@@ -226,7 +227,7 @@ static void apply_measurement(pl_statistics *stats, pl_evidence evidence, double
 
 static void derive(const pl_analysis *analysis, pl_op *op, const pl_op *estimate) {
     pl_statistics stats =
-        op->lacks_inputs && !pl_op_has(op, PL_IS_AGGREGATE) ? UNKNOWN_VOLUME : from_inputs(analysis, op);
+        op->lacks_inputs && !pl_op_has(op, PL_IS_AGGREGATE) ? NO_STATISTICS : from_inputs(analysis, op);
     bool may_be_exploded = stats.is_exploded || (!stats.is_understood && (op->plan->lacks & PL_LACKS_OPERATORS));
     if (estimate && estimate->stated_bytes >= 0 && !may_be_exploded && stats.size.evidence <= PL_SIZE_ESTIMATE)
         stats.size = (pl_size){PL_SIZE_ESTIMATE, estimate->stated_bytes, false};
@@ -248,13 +249,23 @@ static void derive(const pl_analysis *analysis, pl_op *op, const pl_op *estimate
     analysis->statistics[op->index] = stats;
 }
 
+// A name that matches two different tables sizes neither.
+static void drop_ambiguous_sizes(pl_analysis *analysis) {
+    pl_table_sizes given = analysis->table_sizes;
+    analysis->table_sizes = (pl_table_sizes){0};
+    PL_EACH (i, given)
+        if (pl_find_tables(analysis->plan, given.items[i].table).count == 1)
+            PL_PUSH(analysis->arena, analysis->table_sizes, given.items[i]);
+}
+
 const pl_statistics *pl_statistics_of(pl_analysis *analysis, const pl_op *op) {
     if (op && !analysis->statistics) {
         const pl_ops *order = pl_bottom_up(analysis);
         const pl_op **estimates = pl_match_estimates(analysis);
         analysis->statistics = pl_alloc_bytes(analysis->arena, order->count * sizeof(pl_statistics));
         PL_EACH (i, *order)
-            analysis->statistics[i] = UNKNOWN_VOLUME;
+            analysis->statistics[i] = NO_STATISTICS;
+        drop_ambiguous_sizes(analysis);
         PL_EACH (i, *order)
             derive(analysis, order->items[i], estimates ? estimates[order->items[i]->index] : NULL);
     }

@@ -9,7 +9,7 @@ enum {
 };
 
 typedef struct pl_tables {
-    pl_str names[PL_NAMED_TABLES]; // the first different ones
+    pl_str names[PL_NAMED_TABLES]; // the first different short names
     size_t name_count;
     bool has_more;
     pl_op *first_source; // a scan, a Range or the like
@@ -19,10 +19,13 @@ typedef struct pl_tables {
 
 const pl_tables *pl_tables_of(pl_analysis *analysis, const pl_op *op);
 
-// "orders", "orders and users", "a, b, c and more", "an RDD" or, at worst, "the input".
+// "orders", "orders and users", "a, b, c and more", "an RDD" or, at worst, "the input". Different tables
+// of one name are told apart: "eu/orders and us/orders".
 const char *pl_name_rows(pl_analysis *analysis, const pl_op *op);
+// The same by short names alone, for a finding's identity, which must not depend on what else the plan reads.
+const char *pl_identify_rows(pl_analysis *analysis, const pl_op *op);
 
-// The one table that the rows come from, if its name can be typed in code as it is; else NULL.
+// The one table that the rows come from, if its short name can be typed in code as it is; else NULL.
 const char *pl_sole_table(pl_analysis *analysis, const pl_op *op);
 
 #endif

@@ -48,8 +48,8 @@ const char *pl_name_repartition(pl_op *shuffle) {
 
 const char *pl_identify_join(pl_analysis *analysis, pl_op *join) {
     return pl_format(analysis->arena, "%s|%s|%s|%s", pl_join_type_name(pl_op_options(join)->join_type),
-                     pl_describe_join_keys(join), pl_name_rows(analysis, pl_op_input(join, 0)),
-                     pl_name_rows(analysis, pl_op_input(join, 1)));
+                     pl_describe_join_keys(join), pl_identify_rows(analysis, pl_op_input(join, 0)),
+                     pl_identify_rows(analysis, pl_op_input(join, 1)));
 }
 
 bool pl_can_broadcast(pl_join_type type, size_t side) {

@@ -1,5 +1,6 @@
 #include "lint/runner.h"
 
+#include "analysis/names.h"
 #include "lint/suppression.h"
 
 // Says what the text itself keeps from being checked.

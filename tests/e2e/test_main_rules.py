@@ -224,7 +224,9 @@ def test_many_rows_of_any_length_are_not_known_to_be_small(rows, kind, count):
 def test_a_bound_on_the_small_side_follows_its_name():
     plan = joined_with("Filter isnotnull(k#3)", table("users", "k#3:int"))
     (finding,) = fired("missed-broadcast", plan, "--table-size", "users=2m")
-    assert "to meet users (up to 2.0 MiB), which" in finding["message"] and "F.broadcast(users)" in finding["fix"]
+    assert (
+        "to join it with users (up to 2.0 MiB), which" in finding["message"] and "F.broadcast(users)" in finding["fix"]
+    )
 
 
 @pytest.mark.parametrize(("source", "count"), [("parquet", 1), ("csv", 0), ("json", 0)])

@@ -43,7 +43,7 @@ TEST(partitioning_follows_the_join_type_and_aliases) {
     assert_string_equal(partitioning_at(joined(arena, "Inner"), 0), "hashed on buyer into 8 partitions");
     assert_string_equal(partitioning_at(joined(arena, "RightOuter"), 1), "hashed on b into 8 partitions");
     assert_string_equal(partitioning_at(joined(arena, "LeftOuter"), 0),
-                        "split by a column that is no longer selected into 8 partitions");
+                        "partitioned on a column that is no longer selected into 8 partitions");
     assert_string_equal(partitioning_at(joined(arena, "FullOuter"), 1), "unknown");
 }
 
