@@ -8,6 +8,7 @@ subdir('analysis')
 subdir('fix')
 subdir('lint')
 subdir('diff')
+subdir('load')
 subdir('render')
 subdir('html')
 
@@ -21,6 +22,10 @@ core = declare_dependency(link_with: core_library, include_directories: includes
 
 jansson = dependency('jansson', static: get_option('wheel'))
 subdir('eventlog')
+log_loader = declare_dependency(
+  link_with: static_library('planlint-log-loader', log_loader_sources, dependencies: eventlog),
+  dependencies: eventlog,
+)
 subdir('report')
 subdir('lsp')
 subdir('cli')

@@ -1,6 +1,7 @@
 // One finding for each cause: an exception, the loss of executors with all that follows from it, or a failed job.
+#include "base/text.h"
 #include "base/units.h"
-#include "lint/run_rule.h"
+#include "lint/runtime.h"
 
 typedef struct remedy {
     const char *sign;  // in the message
@@ -70,7 +71,7 @@ static bool failed_for_good(const pl_stage *stage) {
 static void weigh(pl_finding *finding, double ms, bool is_fatal) {
     finding->task_ms = ms;
     finding->severity = is_fatal ? PL_ERROR : PL_WARNING;
-    finding->if_slight = is_fatal ? PL_SLIGHT_IS_KEPT : PL_SLIGHT_IS_INFO;
+    finding->keeps_severity = is_fatal;
 }
 
 static void check_stage(pl_lint *lint, const pl_stage *stage) {
@@ -85,8 +86,7 @@ static void check_stage(pl_lint *lint, const pl_stage *stage) {
         PL_EACH (j, *ops)
             if (pl_op_is(ops->items[j], PL_OP_PYTHON_UDF) || pl_op_is(ops->items[j], PL_OP_ARROW_UDF))
                 op = ops->items[j];
-        pl_finding *finding = pl_report_measured(lint, stage, op);
-        finding->identity = pl_str_copy(arena, pl_str_before(pl_str_of(failure->cause), ":"));
+        pl_finding *finding = pl_report(lint, op, pl_str_copy(arena, pl_str_before(pl_str_of(failure->cause), ":")));
         finding->message =
             pl_format(arena, "%s of %s failed%s: %s", pl_format_plural(arena, (double)failure->tasks, "task"),
                       pl_name_stage_inline(arena, stage, op), is_fatal ? ", and so did the job" : "", failure->cause);
@@ -144,9 +144,9 @@ static const char *reason_for_loss(const losses *all) {
 
 static void report_losses(pl_lint *lint, const losses *all) {
     pl_arena *arena = lint->arena;
-    pl_finding *finding = pl_report_measured(lint, all->first_stage, NULL);
+    pl_finding *finding = pl_report(lint, NULL, all->first_lost ? "executor lost" : "fetch failure");
+    pl_place_at_stage(finding, all->first_stage);
     const char *fatal = all->is_fatal ? ", and a job failed" : "";
-    finding->identity = all->first_lost ? "executor lost" : "fetch failure";
     if (all->first_lost) {
         const char *reason = *reason_for_loss(all) ? reason_for_loss(all) : "no reason was logged";
         finding->message = all->executors > 1
@@ -175,22 +175,17 @@ static void report_losses(pl_lint *lint, const losses *all) {
     if (!all->tasks && !all->fetches)
         finding->cost = "no task or shuffle file was lost in this run";
     else if (all->first_lost)
-        finding->if_slight = PL_SLIGHT_IS_KEPT; // the next one may cost far more
+        finding->keeps_severity = true; // the next one may cost far more
 }
 
 // The start of an error, which stays the same when it happens again to another job or stage.
 static const char *without_numbers(pl_arena *arena, const char *error) {
-    pl_buf text = {.arena = arena};
-    for (; *error && text.len < 60; error++)
-        if (*error < '0' || *error > '9')
-            pl_buf_repeat(&text, *error, 1);
-    return pl_buf_text(&text);
+    return pl_str_copy(arena, pl_str_take(pl_without_digits(arena, pl_str_of(error)), 60));
 }
 
 static void report_error(pl_lint *lint, const pl_query *query, const char *what, const char *error, int64_t ms) {
-    pl_finding *finding = pl_report_measured(lint, NULL, NULL);
+    pl_finding *finding = pl_report(lint, NULL, without_numbers(lint->arena, error));
     finding->query = query;
-    finding->identity = without_numbers(lint->arena, error);
     finding->message = pl_format(lint->arena, "%s failed: %s", what, error);
     finding->cost = pl_format(lint->arena, "no task failed, but %s of task time went to waste",
                               pl_format_millis(lint->arena, (double)ms));

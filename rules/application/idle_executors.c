@@ -1,5 +1,5 @@
 #include "base/units.h"
-#include "lint/run_rule.h"
+#include "lint/runtime.h"
 
 #define IDLE_SHARE 0.7
 // How long the average core must have idled. Before its first job, every application spends a while starting.
@@ -56,9 +56,9 @@ static void explain(pl_lint *lint, pl_finding *finding, double span, double idle
     finding->fix.text = pl_format(
         arena, "spread that stage evenly over at least %s, as with .repartition(%lld), or ask for fewer cores",
         pl_format_plural(arena, (double)stage->cores, "task"), (long long)stage->cores);
-    PL_EACH (i, lint->results->findings)
-        if (lint->results->findings.items[i]->stage == stage && lint->results->findings.items[i]->is == PL_TROUBLE_SKEW)
-            finding->folded_into = lint->results->findings.items[i];
+    PL_EACH (i, *lint->earlier)
+        if (lint->earlier->items[i]->stage == stage && lint->earlier->items[i]->root_cause == PL_CAUSE_SKEW)
+            finding->folded_into = lint->earlier->items[i];
 }
 
 static void check_application(pl_lint *lint) {
@@ -83,9 +83,9 @@ static void check_application(pl_lint *lint) {
     double startup = (double)pl_app_elapsed(app, first, app->jobs.items[0]->start);
     if (idle - (startup < STARTUP_MS ? startup : STARTUP_MS) < FLOOR_MS)
         return;
-    pl_finding *finding = pl_report_measured(lint, NULL, NULL);
+    pl_finding *finding = pl_report(lint, NULL, "");
     finding->severity = pl_app_is_local(app) ? PL_INFO : PL_WARNING;
-    finding->if_slight = PL_SLIGHT_IS_KEPT;
+    finding->keeps_severity = true;
     finding->message =
         pl_format(arena, "the executors' cores were idle %.0f%% of the time", 100 * (held - worked) / held);
     finding->cost = pl_format(arena, "%s on average were held for %s; tasks used %s of that %s",

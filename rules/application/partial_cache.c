@@ -1,13 +1,12 @@
 #include "base/units.h"
-#include "lint/run_rule.h"
+#include "lint/runtime.h"
 
 #define ON_DISK_SHARE 0.25
 #define MIN_ON_DISK (16 * PL_MIB)
 
 static pl_finding *report(pl_lint *lint, const pl_cache *cache, const pl_stage *stage) {
-    pl_finding *finding = pl_report_measured(lint, stage, NULL);
-    finding->identity = pl_name_cache(lint->arena, cache);
-    finding->if_slight = PL_SLIGHT_IS_INFO;
+    pl_finding *finding = pl_report(lint, NULL, pl_name_cache(lint->arena, cache));
+    pl_place_at_stage(finding, stage);
     return finding;
 }
 

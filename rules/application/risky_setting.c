@@ -1,6 +1,6 @@
 #include "base/buf.h"
 #include "base/units.h"
-#include "lint/run_rule.h"
+#include "lint/runtime.h"
 
 #define IF_FALSE 0
 
@@ -52,13 +52,13 @@ static bool governs(const struct suspect *suspect, const pl_finding *finding) {
     if (pl_str_starts(pl_str_of(suspect->name), "spark.sql.") && !finding->query)
         return false;
     if (suspect->scope == AT_A_SHUFFLE_JOIN)
-        return pl_op_is_shuffle_join(finding->at.op);
+        return finding->at.kind == PL_OP_SORT_MERGE_JOIN || finding->at.kind == PL_OP_SHUFFLED_HASH_JOIN;
     return suspect->scope == ANYWHERE ||
            (stage && (stage->total.shuffle_read_bytes > 0) == (suspect->scope == AFTER_A_SHUFFLE));
 }
 
 static bool is_symptom(const pl_finding *finding) {
-    return finding->folded_into && finding->folded_into->rule && finding->folded_into->is;
+    return finding->folded_into && finding->folded_into->occurrences && finding->folded_into->root_cause;
 }
 
 static bool explains(const pl_app *app, const struct suspect *suspect, const pl_finding *finding) {
@@ -70,25 +70,24 @@ static bool explains(const pl_app *app, const struct suspect *suspect, const pl_
 }
 
 static void report(pl_lint *lint, const struct suspect *suspect, const pl_finding *explained) {
-    pl_finding *finding = pl_report_measured(lint, NULL, NULL);
-    finding->identity = suspect->name;
+    pl_finding *finding = pl_report(lint, NULL, suspect->name);
     finding->query = explained->query;
     finding->severity = explained->severity == PL_INFO ? PL_INFO : PL_WARNING;
-    finding->if_slight = PL_SLIGHT_IS_KEPT;
+    finding->keeps_severity = true;
     finding->task_ms = explained->task_ms;
     finding->message = pl_format(lint->arena, "%s=%s %s", suspect->name,
                                  pl_app_setting(lint->app, explained->query, suspect->name), suspect->effect);
     finding->cost = pl_format(lint->arena, "it explains the %s finding", suspect->rule);
     if (explained->task_ms > 0)
-        finding->cost = pl_format(lint->arena, "%s, with %s at stake", finding->cost,
+        finding->cost = pl_format(lint->arena, "%s, which concerns %s of task time", finding->cost,
                                   pl_format_millis(lint->arena, explained->task_ms));
     finding->fix.text =
         pl_format(lint->arena, "remove the setting, or set %s=%s", suspect->name, suspect->default_value);
 }
 
 static bool is_reported(const pl_lint *lint, const struct suspect *suspect) {
-    PL_EACH (i, *lint->findings)
-        if (strcmp(lint->findings->items[i]->identity, suspect->name) == 0)
+    PL_EACH (i, lint->results->findings)
+        if (strcmp(lint->results->findings.items[i]->identity, suspect->name) == 0)
             return true;
     return false;
 }
@@ -96,8 +95,8 @@ static bool is_reported(const pl_lint *lint, const struct suspect *suspect) {
 // Of the settings that explain a finding, the first in the table is the one to change first. Each is reported once,
 // with the worst finding that it explains.
 static void check_application(pl_lint *lint) {
-    PL_EACH (i, lint->results->findings) {
-        const pl_finding *finding = lint->results->findings.items[i];
+    PL_EACH (i, *lint->earlier) {
+        const pl_finding *finding = lint->earlier->items[i];
         size_t suspect = 0;
         while (suspect < PL_COUNT(SUSPECTS) && !explains(lint->app, &SUSPECTS[suspect], finding))
             suspect++;

@@ -1,7 +1,7 @@
 #include "analysis/describe.h"
 #include "analysis/tables.h"
 #include "base/units.h"
-#include "lint/run_rule.h"
+#include "lint/runtime.h"
 
 enum {
     RATIO = 5,
@@ -22,7 +22,7 @@ static void check_operator(pl_lint *lint, pl_op *join) {
         return;
     const pl_stage *stage = join->measured->stage;
     const char *keys = pl_describe_join_keys(join);
-    pl_finding *finding = pl_report_measured(lint, stage, join);
+    pl_finding *finding = pl_report(lint, join, pl_identify_work(lint, stage, join));
     finding->message =
         pl_format(arena, "%s emits %s, %s times its larger input", pl_name_stage_inline(arena, stage, join),
                   pl_format_plural(arena, rows, "row"), pl_format_count(arena, rows / larger));
@@ -40,7 +40,7 @@ static void check_operator(pl_lint *lint, pl_op *join) {
     finding->task_ms = (double)stage->total.run_ms;
     finding->wall_ms = stage->run_ms.max;
     finding->cause = *keys ? NULL : join;
-    finding->is = PL_TROUBLE_EXPLOSION;
+    finding->root_cause = PL_CAUSE_EXPLOSION;
 }
 
-const pl_check pl_check_exploding_join = {.measured = check_operator};
+const pl_check pl_check_exploding_join = {.reports_effect = true, .measured = check_operator};

@@ -1,5 +1,5 @@
 #include "base/units.h"
-#include "lint/run_rule.h"
+#include "lint/runtime.h"
 
 #define WARNING_SHARE 0.1       // of a stage
 #define ERROR_SHARE 0.2         // of the run
@@ -22,8 +22,7 @@ static void check_stage(pl_lint *lint, const pl_stage *stage) {
     if (gc > all || gc <= WARNING_SHARE * (all + (double)stage->total.setup_ms))
         return;
     pl_op *op = pl_stage_subject(lint, stage);
-    pl_finding *finding = pl_report_measured(lint, stage, op);
-    finding->identity = ""; // all stages share the heap
+    pl_finding *finding = pl_report(lint, op, ""); // all stages share the heap
     finding->message = pl_format(arena, "%s spent %.0f%% of its task time collecting garbage",
                                  pl_name_stage_inline(arena, stage, op), 100 * gc / all);
     finding->cost =
@@ -33,15 +32,15 @@ static void check_stage(pl_lint *lint, const pl_stage *stage) {
     finding->gain = pl_format(arena, "up to %s of task time", pl_format_millis(arena, gc));
     finding->task_ms = gc;
     finding->floor_ms = pl_floor_for_all_cores(stage);
-    finding->follows = PL_TROUBLE_TINY_TASKS | PL_TROUBLE_SPILL;
+    finding->symptom_of = PL_CAUSE_TINY_TASKS | PL_CAUSE_SPILL;
 }
 
 static void raise_to_error(pl_lint *lint) {
-    PL_EACH (i, lint->results->findings) {
-        pl_finding *finding = lint->results->findings.items[i];
+    PL_EACH (i, *lint->earlier) {
+        pl_finding *finding = lint->earlier->items[i];
         if (finding->rule == lint->rule && finding->task_ms > ERROR_SHARE * (double)lint->app->total.run_ms)
             finding->severity = PL_ERROR;
     }
 }
 
-const pl_check pl_check_gc_pressure = {.stage = check_stage, .application = raise_to_error};
+const pl_check pl_check_gc_pressure = {.reports_effect = true, .stage = check_stage, .application = raise_to_error};

@@ -3,7 +3,7 @@
 #include "analysis/tables.h"
 #include "base/units.h"
 #include "fix/rewrite.h"
-#include "lint/run_rule.h"
+#include "lint/runtime.h"
 #include "plan/function.h"
 
 enum {
@@ -114,7 +114,7 @@ static void check_operator(pl_lint *lint, pl_op *filter) {
         (pl_op_is(origin, PL_OP_SCAN) && pl_op_scan(origin)->format == PL_FORMAT_RDD))
         return;
     const pl_stage *stage = filter->measured->stage;
-    pl_finding *finding = pl_report_measured(lint, stage, filter);
+    pl_finding *finding = pl_report(lint, filter, pl_identify_work(lint, stage, filter));
     finding->message =
         pl_format(arena, "%s keeps %s of the %s rows of %s that were %s", pl_name_stage_inline(arena, stage, filter),
                   pl_format_count(arena, kept), pl_format_count(arena, tested), pl_name_rows(lint->analysis, filter),
@@ -131,7 +131,7 @@ static void check_operator(pl_lint *lint, pl_op *filter) {
     if (pl_op_is(origin, PL_OP_CACHE_SCAN))
         finding->severity = PL_INFO;
     finding->cause = filter;
-    finding->follows = pl_op_has(origin, PL_IS_JOIN) ? PL_TROUBLE_EXPLOSION : 0;
+    finding->symptom_of = pl_op_has(origin, PL_IS_JOIN) ? PL_CAUSE_EXPLOSION : 0;
 }
 
-const pl_check pl_check_late_filter = {.measured = check_operator};
+const pl_check pl_check_late_filter = {.reports_effect = true, .measured = check_operator};

@@ -1,5 +1,5 @@
 #include "base/units.h"
-#include "lint/run_rule.h"
+#include "lint/runtime.h"
 
 enum {
     MIN_TASKS = 4,
@@ -19,7 +19,7 @@ static void check_stage(pl_lint *lint, const pl_stage *stage) {
         !held || delayed < DELAY_SHARE * held)
         return;
     pl_op *op = pl_stage_subject(lint, stage);
-    pl_finding *finding = pl_report_measured(lint, stage, op);
+    pl_finding *finding = pl_report(lint, op, pl_identify_work(lint, stage, op));
     double result = (double)stage->total.result_bytes / tasks;
     finding->message = pl_format(arena, "the tasks of %s spent %.0f%% of their time waiting for the scheduler",
                                  pl_name_stage_inline(arena, stage, op), 100 * delayed / held);
@@ -41,7 +41,7 @@ static void check_stage(pl_lint *lint, const pl_stage *stage) {
     finding->gain = pl_format(arena, "up to %s of the cores' time", pl_format_millis(arena, delayed));
     finding->task_ms = delay * tasks < delayed ? delay * tasks : delayed;
     finding->floor_ms = pl_floor_for_all_cores(stage);
-    finding->follows = PL_TROUBLE_TINY_TASKS;
+    finding->symptom_of = PL_CAUSE_TINY_TASKS;
 }
 
-const pl_check pl_check_scheduler_delay = {.stage = check_stage};
+const pl_check pl_check_scheduler_delay = {.reports_effect = true, .stage = check_stage};

@@ -1,5 +1,5 @@
 #include "base/units.h"
-#include "lint/run_rule.h"
+#include "lint/runtime.h"
 
 enum {
     BYTE_RATIO = 3,
@@ -71,7 +71,7 @@ static void explain(pl_lint *lint, pl_finding *finding, const survey *plan, bool
                 ? "aggregate by all the keys first, then apply the cube, rollup or distinct counts to that"
                 : "aggregate or deduplicate each side on the join's keys before joining";
         finding->cause = multiplier;
-        finding->follows = PL_TROUBLE_EXPLOSION;
+        finding->symptom_of = PL_CAUSE_EXPLOSION;
     } else if (has_more_rows && plan->shuffles > 1) {
         finding->likely_cause = pl_format(lint->arena, "the rows pass through %zu shuffles", plan->shuffles);
         finding->fix.text = "put the joins, windows and aggregates that share a key next to each other, and remove "
@@ -96,7 +96,7 @@ static void check_query(pl_lint *lint, const pl_query *query) {
         return;
     bool has_more_rows = (double)total->shuffle_write_rows >= ROW_RATIO * plan.rows;
     const pl_measured *largest = plan.largest->measured;
-    pl_finding *finding = pl_report_measured(lint, largest->stage, plan.largest);
+    pl_finding *finding = pl_report(lint, plan.largest, pl_identify_work(lint, largest->stage, plan.largest));
     finding->severity = has_more_rows || shuffled >= BYTE_RATIO_ALONE * read ? PL_WARNING : PL_INFO;
     finding->message =
         pl_format(arena, "the query shuffles %s, %.1f times the %s that it %s", pl_format_bytes(arena, shuffled),
@@ -109,4 +109,4 @@ static void check_query(pl_lint *lint, const pl_query *query) {
         (double)largest->stage->total.run_ms + (largest->reader ? (double)largest->reader->total.run_ms : 0);
 }
 
-const pl_check pl_check_shuffle_amplification = {.query = check_query};
+const pl_check pl_check_shuffle_amplification = {.reports_effect = true, .query = check_query};

@@ -1,5 +1,5 @@
 #include "base/units.h"
-#include "lint/run_rule.h"
+#include "lint/runtime.h"
 
 #define WAITING_SHARE 0.2
 #define SMALL_BLOCK (32 * PL_KIB)
@@ -28,7 +28,7 @@ static void check_stage(pl_lint *lint, const pl_stage *stage) {
     pl_op *shuffle = pl_stage_shuffle(lint, stage);
     pl_op *op = shuffle ? shuffle : pl_stage_subject(lint, stage);
     double block = (double)total->shuffle_read_bytes / (double)(total->shuffle_blocks ? total->shuffle_blocks : 1);
-    pl_finding *finding = pl_report_measured(lint, stage, op);
+    pl_finding *finding = pl_report(lint, op, pl_identify_work(lint, stage, op));
     finding->message =
         pl_format(arena, "%s spent %.0f%% of its task time waiting for %s", pl_name_stage_inline(arena, stage, NULL),
                   100 * waited / (double)total->run_ms,
@@ -41,7 +41,7 @@ static void check_stage(pl_lint *lint, const pl_stage *stage) {
     finding->fix.text = advise(lint, stage, block);
     finding->gain = pl_format(arena, "up to %s of task time", pl_format_millis(arena, waited));
     finding->task_ms = waited;
-    finding->follows = PL_TROUBLE_TINY_TASKS;
+    finding->symptom_of = PL_CAUSE_TINY_TASKS;
 }
 
-const pl_check pl_check_slow_fetch = {.stage = check_stage};
+const pl_check pl_check_slow_fetch = {.reports_effect = true, .stage = check_stage};

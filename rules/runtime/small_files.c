@@ -1,6 +1,6 @@
 #include "analysis/tables.h"
 #include "base/units.h"
-#include "lint/run_rule.h"
+#include "lint/runtime.h"
 
 enum {
     MIN_FILES = 100,
@@ -18,7 +18,7 @@ static void check_operator(pl_lint *lint, pl_op *scan) {
     const char *table = pl_name_rows(lint->analysis, scan);
     double stage_ms = (double)measured->stage->total.run_ms;
     double scan_ms = measured->millis > 0 ? measured->millis : OPEN_MS * measured->files;
-    pl_finding *finding = pl_report_measured(lint, measured->stage, scan);
+    pl_finding *finding = pl_report(lint, scan, pl_identify_work(lint, measured->stage, scan));
     finding->message =
         pl_format(arena, "%s opens %s of %s, of %s on average", pl_name_stage_inline(arena, measured->stage, scan),
                   pl_format_plural(arena, measured->files, "file"), table,
@@ -31,7 +31,7 @@ static void check_operator(pl_lint *lint, pl_op *scan) {
         pl_format(arena, "compact %s: rewrite it with .repartition(%lld), or run OPTIMIZE on a Delta table", table,
                   (long long)(measured->bytes / GOOD_FILE) + 1);
     finding->task_ms = scan_ms < stage_ms ? scan_ms : stage_ms;
-    finding->is = PL_TROUBLE_SMALL_FILES;
+    finding->root_cause = PL_CAUSE_SMALL_FILES;
 }
 
-const pl_check pl_check_small_files = {.measured = check_operator};
+const pl_check pl_check_small_files = {.reports_effect = true, .measured = check_operator};

@@ -1,5 +1,5 @@
 #include "base/units.h"
-#include "lint/run_rule.h"
+#include "lint/runtime.h"
 
 #define MIN_SPILL (16 * PL_MIB)
 #define RESERVED_HEAP (300 * PL_MIB) // that Spark sets aside before it applies spark.memory.fraction
@@ -78,7 +78,7 @@ static void check_stage(pl_lint *lint, const pl_stage *stage) {
     if (!on_disk || (in_memory < MIN_SPILL && on_disk < MIN_SPILL))
         return;
     pl_op *op = what_spilled(lint, stage);
-    pl_finding *finding = pl_report_measured(lint, stage, op);
+    pl_finding *finding = pl_report(lint, op, pl_identify_work(lint, stage, op));
     double tasks = tasks_that_would_fit(lint->app, stage);
     finding->message = pl_format(arena, "%s spilled %s (%s on disk)", pl_name_stage_inline(arena, stage, op),
                                  pl_format_bytes(arena, in_memory), pl_format_bytes(arena, on_disk));
@@ -112,8 +112,8 @@ static void check_stage(pl_lint *lint, const pl_stage *stage) {
     }
     finding->task_ms = (double)stage->spilled_run_ms;
     finding->wall_ms = stage->slowest.memory_spill_bytes ? (double)stage->slowest.run_ms : 0;
-    finding->is = PL_TROUBLE_SPILL;
-    finding->follows = spills_in_few_tasks(stage) ? PL_TROUBLE_SKEW : 0;
+    finding->root_cause = PL_CAUSE_SPILL;
+    finding->symptom_of = spills_in_few_tasks(stage) ? PL_CAUSE_SKEW : 0;
 }
 
-const pl_check pl_check_spill = {.stage = check_stage};
+const pl_check pl_check_spill = {.reports_effect = true, .stage = check_stage};

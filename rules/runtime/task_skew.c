@@ -1,6 +1,6 @@
 #include "analysis/describe.h"
 #include "base/units.h"
-#include "lint/run_rule.h"
+#include "lint/runtime.h"
 
 enum {
     TIME_RATIO = 7,
@@ -156,7 +156,7 @@ static void check_stage(pl_lint *lint, const pl_stage *stage) {
     if (stage->cores && large > 1 && large >= (has_empty_splits ? 1 : BUSY_ROUNDS) * (size_t)stage->cores)
         return;
     size_t stragglers = count_alike(stage, slowest, by_bytes ? bytes : 0, by_rows ? rows : 0);
-    pl_finding *finding = pl_report_measured(lint, stage, op);
+    pl_finding *finding = pl_report(lint, op, pl_identify_work(lint, stage, op));
     const char *ratio = pl_format_count(arena, times);
     const char *where = pl_name_stage_inline(arena, stage, op);
     finding->message =
@@ -173,7 +173,7 @@ static void check_stage(pl_lint *lint, const pl_stage *stage) {
     explain(lint, finding, op);
     finding->gain = pl_format(arena, "up to %s", pl_format_millis(arena, slowest - median));
     finding->task_ms = finding->wall_ms = slowest - median;
-    finding->is = PL_TROUBLE_SKEW;
+    finding->root_cause = PL_CAUSE_SKEW;
 }
 
-const pl_check pl_check_task_skew = {.stage = check_stage};
+const pl_check pl_check_task_skew = {.reports_effect = true, .stage = check_stage};

@@ -1,5 +1,5 @@
 #include "base/units.h"
-#include "lint/run_rule.h"
+#include "lint/runtime.h"
 
 enum {
     MIN_TASKS = 100,
@@ -31,7 +31,7 @@ static void check_stage(pl_lint *lint, const pl_stage *stage) {
     if (wasted < (double)stage->total.held_ms / 4)
         return;
     pl_op *op = pl_stage_subject(lint, stage);
-    pl_finding *finding = pl_report_measured(lint, stage, op);
+    pl_finding *finding = pl_report(lint, op, pl_identify_work(lint, stage, op));
     finding->message = pl_format(arena, "%s runs %s with a median of %s", pl_name_stage_inline(arena, stage, op),
                                  pl_format_plural(arena, tasks, "task"), pl_format_millis(arena, ran));
     finding->cost = pl_format(arena, "the median task reads %s and takes another %s to launch and finish; %s",
@@ -41,8 +41,8 @@ static void check_stage(pl_lint *lint, const pl_stage *stage) {
     finding->gain = pl_format(arena, "up to %s of the cores' time", pl_format_millis(arena, wasted));
     finding->task_ms = wasted;
     finding->floor_ms = pl_floor_for_all_cores(stage);
-    finding->is = PL_TROUBLE_TINY_TASKS;
-    finding->follows = PL_TROUBLE_SMALL_FILES;
+    finding->root_cause = PL_CAUSE_TINY_TASKS;
+    finding->symptom_of = PL_CAUSE_SMALL_FILES;
 }
 
-const pl_check pl_check_tiny_tasks = {.stage = check_stage};
+const pl_check pl_check_tiny_tasks = {.reports_effect = true, .stage = check_stage};

@@ -5,6 +5,19 @@
 #include "base/buf.h"
 #include "base/units.h"
 
+pl_app *pl_app_new(pl_arena *arena) {
+    pl_app *app = PL_NEW(arena, pl_app);
+    app->name = app->id = app->spark_version = "";
+    return app;
+}
+
+pl_query *pl_app_add_query(pl_arena *arena, pl_app *app, int64_t id) {
+    pl_query *query = PL_NEW(arena, pl_query);
+    *query = (pl_query){app, id, .description = "", .target = "", .error = ""};
+    PL_PUSH(arena, app->queries, query);
+    return query;
+}
+
 void pl_metrics_add(pl_metrics *sum, const pl_metrics *more) {
     enum {
         FIELDS = sizeof *sum / sizeof(int64_t)

@@ -1,4 +1,5 @@
-// What one Spark application measured, as plain data. Instants are milliseconds since 1970, and 0 when not logged.
+// One Spark application, as plain data. A plan without a log is an application of one query, with no measurements.
+// Instants are milliseconds since 1970, and 0 when not logged.
 // Every string is NUL-terminated, never NULL, and free of secrets, but it is the user's text: escape it for output.
 #ifndef PL_APP_APPLICATION_H
 #define PL_APP_APPLICATION_H
@@ -100,6 +101,7 @@ struct pl_stage {
 
 // One SQL execution: a query. Its plan is handed over when it ends and is not kept.
 struct pl_query {
+    const pl_app *app;
     int64_t id;
     const char *description;
     const char *target; // what it writes, once its plan has been read; else empty
@@ -140,6 +142,7 @@ typedef struct pl_cache {
 } pl_cache;
 
 struct pl_app {
+    bool is_logged; // it comes from an event log
     const char *name, *id, *spark_version;
     int64_t start, end; // `end` is the last instant in the log
     bool complete;      // the application's end was logged
@@ -154,6 +157,14 @@ struct pl_app {
     PL_VEC(pl_executor *) executors;
     PL_VEC(pl_cache *) caches;
 };
+
+pl_app *pl_app_new(pl_arena *arena);
+pl_query *pl_app_add_query(pl_arena *arena, pl_app *app, int64_t id);
+
+// `query` may be NULL.
+static inline bool pl_query_is_logged(const pl_query *query) {
+    return query && query->app->is_logged;
+}
 
 static inline int64_t pl_measure_sum(int64_t sum, int64_t more) {
     return sum + more < 0 ? 0 : sum + more < PL_MAX_MEASURE ? sum + more : PL_MAX_MEASURE;

@@ -97,3 +97,12 @@ bool pl_is_identifier(pl_str str) {
             return false;
     return str.len > 0;
 }
+
+pl_str pl_without_digits(pl_arena *arena, pl_str str) {
+    char *kept = PL_NEW_ARRAY(arena, char, str.len + 1);
+    size_t length = 0;
+    for (size_t i = 0; i < str.len; i++)
+        if (str.ptr[i] < '0' || str.ptr[i] > '9')
+            kept[length++] = str.ptr[i];
+    return (pl_str){kept, length};
+}

@@ -31,4 +31,7 @@ bool pl_is_identifier(pl_str str);
 // At most `limit` bytes and "...", cut between characters.
 const char *pl_shorten(pl_arena *arena, pl_str str, size_t limit);
 
+// What stays the same when a message recurs with other numbers. It ends with a NUL.
+pl_str pl_without_digits(pl_arena *arena, pl_str str);
+
 #endif

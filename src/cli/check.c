@@ -3,11 +3,10 @@
 
 #include "base/nearest.h"
 #include "cli/commands.h"
-#include "cli/load.h"
+#include "cli/open.h"
 #include "cli/policy.h"
 #include "cli/pool.h"
 #include "cli/printer.h"
-#include "lint/runner.h"
 
 typedef struct batch {
     const pl_request *request;
@@ -30,11 +29,16 @@ static void *lint_input(void *context, size_t index, pl_arena *arena) {
     const pl_config *config = &self->policy.configs[index];
     if (self->inputs.items[index].ends_folder || config->fault)
         return result;
-    pl_request own = *self->request;
-    own.settings = config->settings;
-    pl_checked *checked = pl_load(arena, &own, &self->inputs.items[index]);
-    if (checked->document && !checked->app)
-        checked->results = pl_lint_document(arena, checked->settings, checked->document);
+    bool is_summary = self->request->command->bit == PL_FOR_SUMMARY;
+    pl_load_options options = {
+        &config->settings,
+        .plan_refusal = is_summary
+                            ? "not a Spark event log; set spark.eventLog.enabled=true to get one, in spark.eventLog.dir"
+                            : NULL,
+        .lints = !is_summary,
+        .keeps_plans = self->request->reporter->draws_plans,
+    };
+    pl_checked *checked = pl_load_input(arena, self->request, &self->inputs.items[index], options);
     result->verdict = pl_policy_apply(&self->policy, index, checked->results);
     checked->number = index;
     self->request->reporter->render(&self->printer.style, checked, &result->output);

@@ -1,16 +1,13 @@
 // `planlint lsp`: the server's input and output, and the settings on disk.
 #include <errno.h>
-#include <inttypes.h>
 #include <poll.h>
 #include <signal.h>
 #include <stdio.h>
 #include <unistd.h>
 
-#include "base/hash.h"
 #include "cli/commands.h"
 #include "cli/config.h"
 #include "cli/printer.h"
-#include "lint/runner.h"
 #include "lsp/server.h"
 
 enum {
@@ -26,13 +23,6 @@ static void send_message(void *context, pl_str json) {
     (void)fflush(stdout);
 }
 
-// Reads the files afresh, so it sees each change to them.
-static const pl_config *config_for(const pl_request *request, pl_arena *arena, const char *path) {
-    pl_config *config = PL_NEW(arena, pl_config);
-    *config = pl_config_for(pl_configs_new(arena, request), path ? path : "-");
-    return config;
-}
-
 // ".planlintrc:3:1: unknown rule 'x'"
 static const char *describe_fault(pl_arena *arena, const pl_checked *fault, size_t index) {
     pl_buf text = {.arena = arena};
@@ -41,31 +31,13 @@ static const char *describe_fault(pl_arena *arena, const pl_checked *fault, size
     return pl_buf_text(&text);
 }
 
-static void lint(void *request, pl_checked *checked) {
-    const pl_config *config = config_for(request, checked->arena, checked->path);
-    checked->settings = &config->settings;
-    checked->results = pl_lint_document(checked->arena, checked->settings, checked->document);
-    pl_baseline_hide(&config->accepted, checked->results);
+static pl_lsp_config config_for(void *request, pl_arena *arena, const char *path) {
+    pl_config *config = PL_NEW(arena, pl_config);
+    *config = pl_config_for(pl_configs_new(arena, request), path ? path : "-");
+    pl_lsp_config found = {&config->settings, config->accepted};
     for (size_t i = 0; config->fault && i < config->fault->results->errors.count; i++)
-        pl_results_add_error(checked->results, PL_NOWHERE, describe_fault(checked->arena, config->fault, i));
-}
-
-static uint64_t settings_stamp(void *request, pl_arena *arena, const char *path) {
-    const pl_config *config = config_for(request, arena, path);
-    const pl_settings *settings = &config->settings;
-    pl_buf all = {.arena = arena};
-    for (size_t i = 0; i < settings->registry->count; i++)
-        pl_buf_puts(&all, pl_rules_have(settings->enabled, i) ? "+" : "-");
-    pl_buf_printf(&all, " %a\n", settings->broadcast_threshold);
-    PL_EACH (i, settings->table_sizes)
-        pl_buf_printf(&all, "%s %a\n", settings->table_sizes.items[i].table, settings->table_sizes.items[i].bytes);
-    PL_EACH (i, config->accepted) {
-        const pl_accepted *entry = &config->accepted.items[i];
-        pl_buf_printf(&all, "%" PRIx64 " %zu %d\n", entry->fingerprint, entry->occurrences, (int)entry->severity);
-    }
-    if (config->fault)
-        pl_add_error_lines(&all, config->fault);
-    return pl_hash_str(0, pl_buf_str(&all));
+        PL_PUSH(arena, found.faults, describe_fault(arena, config->fault, i));
+    return found;
 }
 
 // A failure counts as input, so that reading reports it.
@@ -79,7 +51,7 @@ int pl_run_lsp(const pl_request *request) {
     if (isatty(STDIN_FILENO))
         (void)fputs("planlint: waiting for an editor's messages; press Ctrl-C to stop\n", stderr);
     (void)signal(SIGPIPE, SIG_IGN);
-    pl_lsp_server server = {{(void *)request, send_message, lint, settings_stamp}};
+    pl_lsp_server server = {{(void *)request, send_message, config_for}};
     char *chunk = pl_alloc_bytes(request->arena, CHUNK_BYTES);
     while (!server.has_exited && !ferror(stdout)) {
         // Edits that are already waiting are applied first, and linted once.

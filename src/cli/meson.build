@@ -8,12 +8,11 @@ cli_sources = files(
   'file.c',
   'generate.c',
   'help.c',
-  'load.c',
-  'load_log.c',
   'lsp.c',
   'main.c',
   'man.c',
   'normalize.c',
+  'open.c',
   'options.c',
   'per_file.c',
   'policy.c',
@@ -27,4 +26,4 @@ cli_sources = files(
   'terminal.c',
   'walk.c',
 )
-cli_dependencies = [lsp, report, eventlog, dependency('threads')]
+cli_dependencies = [lsp, report, log_loader, dependency('threads')]

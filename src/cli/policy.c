@@ -2,7 +2,7 @@
 
 #include "base/path.h"
 #include "base/units.h"
-#include "cli/load.h"
+#include "cli/open.h"
 
 typedef struct pl_rc_use {
     const pl_rc *rc;

@@ -20,8 +20,8 @@ static double now(void) {
     return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
 }
 
-pl_progress pl_progress_start(const char *name, int64_t total) {
-    return (pl_progress){name, total, .next_at = isatty(STDERR_FILENO) ? now() + FIRST_AFTER_SECONDS : 0};
+void pl_progress_start(pl_progress *progress) {
+    progress->next_at = isatty(STDERR_FILENO) ? now() + FIRST_AFTER_SECONDS : 0;
 }
 
 void pl_progress_add(pl_progress *progress, size_t bytes) {

@@ -6,13 +6,14 @@
 
 typedef struct pl_progress {
     const char *name;
-    int64_t total;  // bytes, or 0 when unknown
+    int64_t total;  // bytes, or less than 1 when unknown
     int64_t done;   // bytes
     double next_at; // seconds on the monotonic clock; 0 when standard error is no terminal
     bool is_shown;
 } pl_progress;
 
-pl_progress pl_progress_start(const char *name, int64_t total);
+// Set `name` and `total` first. Bytes count from the first, but nothing shows before the start.
+void pl_progress_start(pl_progress *progress);
 void pl_progress_add(pl_progress *progress, size_t bytes);
 void pl_progress_end(pl_progress *progress);
 

@@ -2,7 +2,7 @@
 
 #include <regex.h>
 
-#include "cli/load.h"
+#include "cli/open.h"
 
 static const char *compile(pl_arena *arena, regex_t *regex, const char *pattern) {
     int fault = regcomp(regex, pattern, REG_EXTENDED);
@@ -52,7 +52,10 @@ static void find_matches(pl_arena *arena, const char *pattern, pl_str text, pl_m
 }
 
 pl_checked *pl_load_snapshot(const pl_request *request, const char *path) {
-    pl_checked *checked = pl_load(request->arena, request, &(pl_input){path});
+    pl_checked *checked =
+        pl_load_input(request->arena, request, &(pl_input){path},
+                      (pl_load_options){&request->settings,
+                                        .log_refusal = "an event log or a compressed file, where plan text is needed"});
     if (!checked->results->errors.count && !checked->source)
         pl_results_add_error(
             checked->results, PL_NOWHERE,

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
-#include "cli/load_log.h"
+#include "cli/file.h"
 
 typedef struct entry {
     const char *path;
@@ -18,13 +18,25 @@ static int last_first(const void *a, const void *b) {
     return strcmp(((const entry *)b)->path, ((const entry *)a)->path);
 }
 
+// The order of a folder's parts; none unless the first of them holds a log.
+static pl_log_parts find_rolled_log(pl_arena *arena, const char *const *paths, size_t count) {
+    pl_log_parts parts = pl_eventlog_parts(arena, paths, count);
+    if (!parts.names.count)
+        return parts;
+    pl_buf head = {.arena = arena};
+    pl_file first = pl_file_open(arena, parts.names.items[0]);
+    bool is_other = pl_file_read(&first, &head, 1024) && !pl_eventlog_recognizes(pl_buf_str(&head));
+    pl_file_close(&first);
+    return is_other ? (pl_log_parts){0} : parts;
+}
+
 // Replaces the files of a rolled event log, among the entries from `start` on, with one entry for their folder.
 static void join_rolled_log(pl_arena *arena, const char *folder, entries *pending, size_t start) {
     PL_VEC(const char *) files = {0};
     for (size_t i = start; i < pending->count; i++)
         if (!pending->items[i].is_folder && pl_is_log_part(pending->items[i].path))
             PL_PUSH(arena, files, pending->items[i].path);
-    pl_log_parts parts = pl_find_rolled_log(arena, files.items, files.count);
+    pl_log_parts parts = find_rolled_log(arena, files.items, files.count);
     if (!parts.names.count)
         return;
     size_t end = pending->count;

@@ -108,20 +108,20 @@ static bool read_text(void *context, pl_str text) {
     return gather(log, text);
 }
 
-pl_eventlog *pl_eventlog_open(pl_arena *arena, pl_query_callback *on_query, void *context) {
+pl_eventlog *pl_eventlog_open(pl_arena *arena, pl_app *app, pl_query_callback *on_query, void *context) {
     pl_eventlog *log = PL_NEW(arena, pl_eventlog);
     pl_arena empty = {.on_exhausted = arena->on_exhausted, .context = arena->context};
     *log = (pl_eventlog){
         .arena = arena,
         .scratch = empty,
-        .app = PL_NEW(arena, pl_app),
+        .app = app,
         .on_query = on_query,
         .context = context,
         .decoder = {.sink = read_text, .context = log, .arena = empty},
         .line_arena = empty,
         .line = {.arena = &log->line_arena},
     };
-    log->app->name = log->app->id = log->app->spark_version = "";
+    app->is_logged = true;
     return log;
 }
 

@@ -14,7 +14,7 @@ typedef struct pl_logged_query {
     struct pl_info_node *info; // the same plan with its metrics; NULL when the log has none
 } pl_logged_query;
 
-typedef void pl_query_callback(void *context, const pl_app *app, const pl_logged_query *logged);
+typedef void pl_query_callback(void *context, const pl_logged_query *logged);
 
 typedef struct pl_eventlog_result {
     const pl_app *app;   // what was read before any error; NULL when that is nothing
@@ -27,8 +27,8 @@ typedef struct pl_eventlog_result {
 // Whether a file that starts like this is for pl_eventlog_feed: an event log, or something compressed.
 bool pl_eventlog_recognizes(pl_str head);
 
-// The run and the messages live in `arena`. `on_query` may be NULL.
-pl_eventlog *pl_eventlog_open(pl_arena *arena, pl_query_callback *on_query, void *context);
+// Fills in `app`, which is new. Its parts and the messages live in `arena`. `on_query` may be NULL.
+pl_eventlog *pl_eventlog_open(pl_arena *arena, pl_app *app, pl_query_callback *on_query, void *context);
 // Both return false once there is no use in reading on.
 bool pl_eventlog_feed(pl_eventlog *log, pl_str bytes);
 bool pl_eventlog_end_file(pl_eventlog *log);

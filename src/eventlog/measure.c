@@ -122,7 +122,6 @@ static void copy_numbers(const pl_op *op, const int64_t *metrics, pl_measured *m
 }
 
 void pl_measure_plan(pl_plan *plan, const pl_logged_query *logged) {
-    plan->query = logged->query;
     if (!logged->info || !plan->ops.count || !logged->query->stages.count)
         return;
     const pl_info_node **nodes = match(plan, logged->info);

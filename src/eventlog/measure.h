@@ -5,7 +5,7 @@
 #include "eventlog/eventlog.h"
 #include "plan/plan.h"
 
-// Sets the plan's `execution`, and `measured` on each operator that the log shows to have run.
+// Sets `measured` on each operator that the log shows to have run.
 void pl_measure_plan(pl_plan *plan, const pl_logged_query *logged);
 
 #endif

@@ -5,37 +5,29 @@
 #include "eventlog/state.h"
 
 typedef struct pl_open_query {
+    pl_query *query;
     pl_arena arena;
     pl_buf plan_event;
     pl_map accumulators;
 } pl_open_query;
-
-typedef struct tracked_query {
-    pl_query query;
-    pl_open_query *open; // NULL once it has been handed over
-} tracked_query;
-
-static tracked_query *tracked(pl_query *query) {
-    return (tracked_query *)query;
-}
 
 pl_query *pl_query_numbered(pl_eventlog *log, int64_t id) {
     return pl_map_get(&log->queries, (uint64_t)id);
 }
 
 static pl_open_query *open_query_numbered(pl_eventlog *log, int64_t id) {
-    pl_query *query = pl_query_numbered(log, id);
-    return query ? tracked(query)->open : NULL;
+    return pl_map_get(&log->open_queries, (uint64_t)id);
 }
 
-static pl_open_query *open_query(pl_eventlog *log) {
+static void open_query(pl_eventlog *log, pl_query *query) {
     pl_open_query *open = log->spare_queries.count ? log->spare_queries.items[--log->spare_queries.count]
                                                    : PL_NEW(log->arena, pl_open_query);
+    *pl_map_slot(log->arena, &log->open_queries, (uint64_t)query->id) = open;
+    open->query = query;
     open->arena.on_exhausted = log->arena->on_exhausted;
     open->arena.context = log->arena->context;
     open->plan_event = (pl_buf){.arena = &open->arena};
     open->accumulators = (pl_map){0};
-    return open;
 }
 
 static int64_t execution_id(pl_str line) {
@@ -56,20 +48,14 @@ bool pl_on_query_start(pl_eventlog *log, pl_str line) {
     int64_t id = execution_id(line);
     if (id < 0 || pl_query_numbered(log, id))
         return id >= 0;
-    tracked_query *added = PL_NEW(log->arena, tracked_query);
+    pl_query *query = pl_app_add_query(log->arena, log->app, id);
     pl_str time = pl_skim_find_last(line, "\"time\"");
-    added->open = open_query(log);
-    added->query = (pl_query){
-        .id = id,
-        .description = pl_keep_call_site(log, pl_skim_find(line, "\"description\"")),
-        .target = "",
-        .error = "",
-        .start = pl_note_instant(log, pl_skim_number_or(time, 0)),
-    };
+    query->description = pl_keep_call_site(log, pl_skim_find(line, "\"description\""));
+    query->start = pl_note_instant(log, pl_skim_number_or(time, 0));
+    open_query(log, query);
     pl_str settings = pl_skim_find(time, "\"modifiedConfigs\""); // where Spark puts it, which saves passing the plan
-    pl_keep_settings(log, settings.len ? settings : pl_skim_find(line, "\"modifiedConfigs\""), &added->query.settings);
-    *pl_map_slot(log->arena, &log->queries, (uint64_t)id) = added;
-    PL_PUSH(log->arena, log->app->queries, &added->query);
+    pl_keep_settings(log, settings.len ? settings : pl_skim_find(line, "\"modifiedConfigs\""), &query->settings);
+    *pl_map_slot(log->arena, &log->queries, (uint64_t)id) = query;
     return pl_on_plan_update(log, line);
 }
 
@@ -81,7 +67,7 @@ static pl_accumulator *accumulator(pl_open_query *open, int64_t id) {
 }
 
 void pl_add_task_updates(pl_eventlog *log, pl_stage *stage) {
-    pl_open_query *open = stage->query ? tracked(stage->query)->open : NULL;
+    pl_open_query *open = stage->query ? open_query_numbered(log, stage->query->id) : NULL;
     for (size_t i = 0; open && i < log->task.updates.count; i++) {
         pl_metric_update update = log->task.updates.items[i];
         pl_accumulator *sum = accumulator(open, update.id);
@@ -140,42 +126,44 @@ static void note_sources_and_target(pl_eventlog *log, pl_logged_query *logged) {
     }
 }
 
-static void hand_over(pl_eventlog *log, tracked_query *ended) {
-    pl_open_query *open = ended->open;
-    pl_logged_query logged = {.arena = &open->arena, .query = &ended->query};
+static void hand_over(pl_eventlog *log, pl_open_query *open) {
+    pl_logged_query logged = {.arena = &open->arena, .query = open->query};
     pl_str event = pl_buf_str(&open->plan_event);
     pl_str rest = pl_skim_find(event, "\"physicalPlanDescription\"");
     pl_str description = {0};
     pl_skim_string(&rest, &description);
     logged.info = pl_read_plan_info(&open->arena, pl_skim_find(rest, "\"sparkPlanInfo\""), &open->accumulators);
     note_sources_and_target(log, &logged);
-    PL_EACH (i, ended->query.stages)
-        pl_stage_summarize(&open->arena, ended->query.stages.items[i]);
+    PL_EACH (i, open->query->stages)
+        pl_stage_summarize(&open->arena, open->query->stages.items[i]);
     if (log->on_query) {
         logged.plan_text = pl_hide_secrets(&open->arena, pl_skim_unescape(&open->arena, description));
-        log->on_query(log->context, log->app, &logged);
+        log->on_query(log->context, &logged);
     }
     pl_arena_reset(&open->arena);
     PL_PUSH(log->arena, log->spare_queries, open);
-    ended->open = NULL;
+    *pl_map_slot(log->arena, &log->open_queries, (uint64_t)open->query->id) = NULL;
 }
 
 bool pl_on_query_end(pl_eventlog *log, pl_str line) {
     int64_t id = execution_id(line);
-    pl_query *query = pl_query_numbered(log, id);
-    if (!query || !tracked(query)->open)
+    pl_open_query *open = open_query_numbered(log, id);
+    if (!open)
         return id >= 0;
+    pl_query *query = open->query;
     query->end = pl_note_instant(log, pl_skim_number_or(pl_skim_find(line, "\"time\""), 0));
     query->error = pl_keep_skimmed(log, pl_skim_find(line, "\"errorMessage\""));
     query->outcome = *query->error ? PL_FAILED : PL_SUCCEEDED;
-    hand_over(log, tracked(query));
+    hand_over(log, open);
     return true;
 }
 
 void pl_close_queries(pl_eventlog *log) {
-    PL_EACH (i, log->app->queries)
-        if (tracked(log->app->queries.items[i])->open)
-            hand_over(log, tracked(log->app->queries.items[i]));
+    PL_EACH (i, log->app->queries) {
+        pl_open_query *open = open_query_numbered(log, log->app->queries.items[i]->id);
+        if (open)
+            hand_over(log, open);
+    }
     PL_EACH (i, log->spare_queries)
         pl_arena_free(&log->spare_queries.items[i]->arena);
 }

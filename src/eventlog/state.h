@@ -25,7 +25,7 @@ struct pl_eventlog {
     bool started;     // the application's start was seen
     pl_task_end task; // the latest
 
-    pl_map jobs, jobs_by_stage, stages, executors, caches, blocks, queries;
+    pl_map jobs, jobs_by_stage, stages, executors, caches, blocks, queries, open_queries;
     pl_stage *recent_stage;
     PL_VEC(struct pl_open_query *) spare_queries;
     int64_t running_jobs, busy_since;

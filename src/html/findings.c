@@ -31,8 +31,8 @@ static void add_symptom(pl_buf *out, const pl_checked *checked, const pl_finding
 
 static const char *place_of(const pl_checked *checked, const pl_finding *finding) {
     pl_buf place = {.arena = checked->arena};
-    pl_buf_puts(&place, pl_describe_place(checked, finding->at.op ? finding->at.op->offset : PL_NOWHERE));
-    if (finding->query)
+    pl_buf_puts(&place, pl_describe_place(checked, finding->at.offset));
+    if (pl_query_is_logged(finding->query))
         pl_buf_printf(&place, ", query %lld", (long long)finding->query->id);
     if (finding->stage)
         pl_buf_printf(&place, ", stage %s", pl_stage_number(checked->arena, finding->stage));
@@ -44,9 +44,9 @@ static void add_finding(pl_buf *out, const pl_checked *checked, const pl_finding
     pl_buf_printf(out, "<details open class=\"finding %s\"", pl_severity_name(finding->severity));
     add_identity(out, checked, finding);
     pl_html_add_number(out, "plan",
-                       op               ? pl_html_plan_key(op->plan)
-                       : finding->query ? (double)finding->query->id
-                                        : PL_UNKNOWN);
+                       op                                   ? pl_html_plan_key(op->plan)
+                       : pl_query_is_logged(finding->query) ? (double)finding->query->id
+                                                            : PL_UNKNOWN);
     pl_html_add_data(out, "stage", finding->stage ? pl_stage_number(checked->arena, finding->stage) : NULL);
     pl_html_add_number(out, "millis", finding->task_ms);
     pl_html_add_number(out, "bytes", finding->bytes);

@@ -66,4 +66,4 @@ static void end(const pl_style *style, const pl_totals *totals, const pl_output 
     pl_buf_puts(out, pl_html_tail);
 }
 
-const pl_reporter pl_html_reporter = {"html", .begin = begin, .render = render, .end = end};
+const pl_reporter pl_html_reporter = {"html", .begin = begin, .render = render, .end = end, .draws_plans = true};

@@ -119,7 +119,7 @@ static void add_operator(pl_buf *out, const pl_checked *checked, pl_analysis *an
 }
 
 double pl_html_plan_key(const pl_plan *plan) {
-    return plan->query ? (double)plan->query->id : (double)plan->offset;
+    return pl_query_is_logged(plan->query) ? (double)plan->query->id : (double)plan->offset;
 }
 
 void pl_html_add_plan(pl_buf *out, const pl_checked *checked, pl_plan *plan) {
@@ -128,8 +128,9 @@ void pl_html_add_plan(pl_buf *out, const pl_checked *checked, pl_plan *plan) {
     pl_buf_puts(out, "<template class=\"plan\"");
     pl_html_add_number(out, "plan", pl_html_plan_key(plan));
     pl_html_add_data(out, "title",
-                     plan->query ? pl_query_heading(checked->arena, plan->query)
-                                 : pl_format(checked->arena, "line %zu", pl_locate(checked, plan->offset).line));
+                     pl_query_is_logged(plan->query)
+                         ? pl_query_heading(checked->arena, plan->query)
+                         : pl_format(checked->arena, "line %zu", pl_locate(checked, plan->offset).line));
     pl_buf_puts(out, ">\n");
     PL_EACH (i, plan->ops)
         add_operator(out, checked, analysis, plan->ops.items[i], originals[i]);

@@ -2,7 +2,7 @@
 
 // A fingerprint also tells the plans of a file apart by their order, which an edit can change. This does not.
 static uint64_t fault_of(const pl_finding *finding) {
-    return pl_fingerprint(finding, 0);
+    return pl_finding_fingerprint(finding, 0);
 }
 
 // The findings in the order of the text, so that a fault that has spread is reported in the later plan.

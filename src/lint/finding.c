@@ -1,7 +1,5 @@
 #include "lint/finding.h"
 
-#include <stdlib.h>
-
 #include "base/hash.h"
 #include "lint/rule.h"
 
@@ -10,51 +8,46 @@ const char *pl_severity_name(pl_severity severity) {
     return NAMES[severity];
 }
 
-uint64_t pl_fingerprint(const pl_finding *finding, size_t earlier) {
+pl_mark pl_mark_at(pl_op *op, const char *label) {
+    return op ? (pl_mark){label, op->name, op->type.kind, op->id, op->offset, op->length, op}
+              : (pl_mark){label, .id = PL_UNKNOWN, .offset = PL_NOWHERE};
+}
+
+const char *pl_mark_title(pl_arena *arena, const pl_mark *mark) {
+    return pl_operator_title(arena, mark->name, mark->id);
+}
+
+static const char *copy_text(pl_arena *arena, const char *text) {
+    return text ? pl_str_copy(arena, pl_str_of(text)) : NULL;
+}
+
+static pl_mark copy_mark(pl_arena *arena, pl_mark mark, bool plan_lasts) {
+    mark.label = copy_text(arena, mark.label);
+    mark.name.ptr = pl_str_copy(arena, mark.name);
+    mark.op = plan_lasts ? mark.op : NULL;
+    return mark;
+}
+
+pl_finding pl_finding_copy(pl_arena *arena, const pl_finding *finding, bool plan_lasts) {
+    pl_finding copy = *finding;
+    copy.at = copy_mark(arena, finding->at, plan_lasts);
+    memset(&copy.related, 0, sizeof copy.related);
+    PL_EACH (i, finding->related)
+        PL_PUSH(arena, copy.related, copy_mark(arena, finding->related.items[i], plan_lasts));
+    const char **texts[] = {&copy.message, &copy.cost, &copy.likely_cause, &copy.gain, &copy.identity};
+    for (size_t i = 0; i < PL_COUNT(texts); i++)
+        *texts[i] = copy_text(arena, *texts[i]);
+    copy.fix = pl_fix_copy(arena, &finding->fix);
+    copy.cause = NULL;
+    copy.folded_into = NULL;
+    return copy;
+}
+
+uint64_t pl_finding_fingerprint(const pl_finding *finding, size_t earlier) {
     return pl_hash_int(pl_hash_str(pl_hash_str(0, pl_str_of(finding->rule->name)), pl_str_of(finding->identity)),
                        earlier);
 }
 
 const char *pl_fingerprint_text(pl_arena *arena, const pl_finding *finding) {
     return pl_format(arena, "%016llx", (unsigned long long)finding->fingerprint);
-}
-
-void pl_results_add_unchecked(pl_results *results, const pl_rule *rule, size_t offset, const char *reason,
-                              bool is_damage) {
-    PL_PUSH(results->arena, results->unchecked, (pl_unchecked){rule, offset, reason, results->plans, is_damage});
-}
-
-void pl_results_add_note(pl_results *results, size_t offset, const char *text) {
-    pl_results_add_unchecked(results, NULL, offset, text, false);
-    PL_LAST(results->unchecked).is_note = true;
-}
-
-void pl_results_add_error(pl_results *results, size_t offset, const char *message) {
-    PL_PUSH(results->arena, results->errors, (pl_remark){offset, message});
-}
-
-void pl_results_add(pl_results *results, pl_finding *finding) {
-    // Several plans of one file can have the same fault.
-    void **slot = pl_map_slot(results->arena, &results->fingerprints, pl_fingerprint(finding, 0));
-    size_t *earlier = *slot = *slot ? *slot : PL_NEW(results->arena, size_t);
-    finding->fingerprint = pl_fingerprint(finding, (*earlier)++);
-    finding->order = results->findings.count;
-    PL_PUSH(results->arena, results->findings, finding);
-}
-
-static int descending(double a, double b) {
-    return (a < b) - (a > b);
-}
-
-static int worst_first(const void *left, const void *right) {
-    const pl_finding *a = *(pl_finding *const *)left, *b = *(pl_finding *const *)right;
-    int order = descending(a->severity, b->severity);
-    order = order ? order : descending(a->task_ms, b->task_ms);
-    order = order ? order : descending(a->bytes, b->bytes);
-    return order ? order : descending((double)b->order, (double)a->order);
-}
-
-void pl_results_sort(pl_results *results) {
-    if (results->findings.count > 1)
-        qsort(results->findings.items, results->findings.count, sizeof(pl_finding *), worst_first);
 }

@@ -1,1 +1,14 @@
-core_sources += files('baseline.c', 'suppression.c', 'finding.c', 'registry.c', 'rule.c', 'run_linter.c', 'run_rule.c', 'stakes.c', 'runner.c')
+core_sources += files(
+  'baseline.c',
+  'blind_spots.c',
+  'causes.c',
+  'finding.c',
+  'impact.c',
+  'linter.c',
+  'reasons.c',
+  'registry.c',
+  'results.c',
+  'rule.c',
+  'runtime.c',
+  'suppression.c',
+)

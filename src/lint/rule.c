@@ -1,27 +1,31 @@
 #include "lint/rule.h"
 
-#include "base/hash.h"
+pl_finding *pl_report(pl_lint *lint, pl_op *op, const char *identity) {
+    pl_finding *finding = PL_NEW(lint->arena, pl_finding);
+    *finding = (pl_finding){
+        .rule = lint->rule,
+        .severity = lint->rule->severity,
+        .at = pl_mark_at(op, NULL),
+        .query = lint->query,
+        .stage = lint->stage          ? lint->stage
+                 : op && op->measured ? op->measured->stage
+                                      : NULL,
+        .is_about_stage = lint->stage != NULL,
+        .identity = identity,
+        .occurrences = 1,
+    };
+    PL_PUSH(lint->arena, lint->results->findings, finding);
+    return finding;
+}
 
 void pl_relate(pl_lint *lint, pl_finding *finding, pl_op *op, const char *label) {
     if (op && op != finding->at.op)
-        PL_PUSH(lint->arena, finding->related, (pl_mark){op, label});
+        PL_PUSH(lint->arena, finding->related, pl_mark_at(op, label));
 }
 
-pl_finding *pl_report(pl_lint *lint, pl_op *op, const char *identity) {
-    uint64_t key = pl_hash_str((uint64_t)(lint->rule - lint->settings->registry->rules), pl_str_of(identity));
-    void **slot = pl_map_slot(lint->arena, lint->identities, key);
-    pl_finding *finding = *slot;
-    if (finding) {
-        finding->occurrences++;
-        pl_relate(lint, finding, op, "the same here");
-        return NULL;
-    }
-    finding = *slot = PL_NEW(lint->arena, pl_finding);
-    *finding = (pl_finding){
-        .rule = lint->rule, .severity = lint->rule->severity, .at.op = op, .identity = identity, .occurrences = 1};
-    finding->query = op ? op->plan->query : NULL;
-    PL_PUSH(lint->arena, *lint->findings, finding);
-    return finding;
+void pl_place_at_stage(pl_finding *finding, const pl_stage *stage) {
+    finding->stage = stage;
+    finding->query = stage ? stage->query : NULL;
 }
 
 void pl_report_unchecked(pl_lint *lint, const pl_op *op, const char *reason) {

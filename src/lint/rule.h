@@ -3,7 +3,7 @@
 #define PL_LINT_RULE_H
 
 #include "analysis/analysis.h"
-#include "lint/finding.h"
+#include "lint/results.h"
 
 typedef struct pl_lint pl_lint;
 
@@ -16,14 +16,18 @@ typedef struct pl_check {
     bool kinds[PL_OP_KIND_COUNT]; // of the operators to visit; a rule that names none runs on every plan
     unsigned needs; // pl_lack: a plan that has such an operator and lacks any of these is listed as unchecked
 
+    // It reports an effect that was measured, and no fault in the code. Under the threshold it is dropped, not lowered
+    // to info, and its cause's fix ends it too.
+    bool reports_effect;
+
     void (*visit)(pl_lint *lint, pl_op *op); // bottom-up, for each such operator that runs
     void (*finish)(pl_lint *lint);           // after the visits, if there were any
 
     // For event logs. A stage outside SQL has no plan, and then the lint has no analysis.
     void (*measured)(pl_lint *lint, pl_op *op); // for each operator that ran and was measured
-    void (*stage)(pl_lint *lint, const struct pl_stage *stage);
-    void (*query)(pl_lint *lint, const struct pl_query *query);
-    void (*application)(pl_lint *lint); // last of all, when the results hold the other findings that matter
+    void (*stage)(pl_lint *lint, const pl_stage *stage);
+    void (*query)(pl_lint *lint, const pl_query *query);
+    void (*application)(pl_lint *lint); // last of all, with `earlier`
 } pl_check;
 
 // The registry takes all but the check from the rule's page.
@@ -52,20 +56,22 @@ typedef struct pl_settings {
 struct pl_lint {
     pl_arena *arena;
     const pl_settings *settings;
-    pl_analysis *analysis;
+    const pl_app *app;
+    const pl_query *query; // NULL outside SQL, and for the application as a whole
+    const pl_stage *stage; // in a rule's `stage` function
+    pl_analysis *analysis; // of the query's plan, or NULL
+    pl_map stage_ops;      // see pl_stage_ops
     const pl_rule *rule;
-    void *state; // the rule's own, from one call to the next within a plan; NULL at first
-    pl_results *results;
-    pl_findings *findings; // of this plan so far
-    pl_map *identities;
-    const struct pl_app *app; // NULL outside the rules for event logs
-    const pl_map *stage_ops;  // see pl_stage_ops
+    void *state;                // the rule's own, from one call to the next within a plan; NULL at first
+    pl_results *results;        // of this query so far
+    const pl_findings *earlier; // the application's findings that passed the threshold, the worst first
 };
 
-// Starts a finding of the rule's default severity, for the rule to fill in. If the plan already has one with this
-// identity, that one gains a place, and the result is NULL.
+// Starts a finding of the rule's default severity, for the rule to fill in. `op` may be NULL.
 pl_finding *pl_report(pl_lint *lint, pl_op *op, const char *identity);
 void pl_relate(pl_lint *lint, pl_finding *finding, pl_op *op, const char *label);
+// For a rule that looks at the whole application. `stage` may be NULL.
+void pl_place_at_stage(pl_finding *finding, const pl_stage *stage);
 
 // Says that the rule could not judge something, and how to let it. `op` may be NULL.
 void pl_report_unchecked(pl_lint *lint, const pl_op *op, const char *reason);

@@ -1,16 +1,9 @@
-#include "base/text.h"
 #include "lsp/answers.h"
+#include "render/finding_text.h"
 
 enum {
     MAX_RELATED = 20
 };
-
-static void add_line(pl_buf *text, const char *heading, const char *line) {
-    if (!line)
-        return;
-    pl_buf_printf(text, "\n%s: ", heading);
-    pl_buf_add_printable(text, pl_str_of(line));
-}
 
 // From the offset to the end of its line. What concerns the whole file goes on its first line.
 static pl_lsp_range range_from(const pl_lsp_view *view, size_t offset) {
@@ -34,21 +27,11 @@ static pl_lsp_diagnostic of_finding(const pl_lsp_view *view, const pl_finding *f
     static const pl_lsp_severity SEVERITIES[] = {
         [PL_INFO] = PL_LSP_INFORMATION, [PL_WARNING] = PL_LSP_WARNING, [PL_ERROR] = PL_LSP_ERROR};
     pl_lsp_diagnostic diagnostic = {.severity = SEVERITIES[finding->severity], .rule = finding->rule->name};
-    pl_buf text = {.arena = view->checked.arena};
-    pl_buf_add_printable(&text, pl_str_of(finding->message));
-    if (finding->occurrences > 1)
-        pl_buf_printf(&text, " (%zu places)", finding->occurrences);
-    add_line(&text, "cost", finding->cost);
-    add_line(&text, "fix", finding->fix.text);
-    add_line(&text, "gain", finding->gain);
-    PL_EACH (i, finding->symptoms) {
-        const pl_finding *symptom = finding->symptoms.items[i];
-        add_line(&text, "also", pl_format(text.arena, "%s [%s]", symptom->message, symptom->rule->name));
-        relate(view, &diagnostic, symptom->at.op, symptom->message);
-    }
+    PL_EACH (i, finding->symptoms)
+        relate(view, &diagnostic, finding->symptoms.items[i]->at.op, finding->symptoms.items[i]->message);
     PL_EACH (i, finding->related)
         relate(view, &diagnostic, finding->related.items[i].op, finding->related.items[i].label);
-    diagnostic.note.text = pl_buf_text(&text);
+    diagnostic.note.text = pl_finding_text(view->checked.arena, finding, true);
     diagnostic.note.range = finding->at.op ? pl_lsp_range_of_op(view, finding->at.op) : range_from(view, PL_NOWHERE);
     return diagnostic;
 }

@@ -79,9 +79,15 @@ static void did_close(pl_lsp_server *server, pl_lsp_call *call) {
     pl_lsp_close_file(link);
 }
 
-pl_lsp_view pl_lsp_view_file(pl_lsp_server *server, const pl_lsp_file *file) {
-    pl_lsp_view view = pl_lsp_view_text(&server->arena, pl_lsp_file_text(file), file->lost, server->client.encoding);
-    view.checked.path = pl_lsp_file_path(&server->arena, file);
+pl_lsp_view pl_lsp_view_file(pl_lsp_server *server, const pl_lsp_file *file, bool lints) {
+    pl_arena *arena = &server->arena;
+    const char *path = pl_lsp_file_path(arena, file);
+    pl_lsp_config config = lints ? server->host.config_for(server->host.context, arena, path) : (pl_lsp_config){0};
+    pl_lsp_view view =
+        pl_lsp_view_text(arena, pl_lsp_file_text(file), file->lost, server->client.encoding, config.settings);
+    pl_baseline_hide(&config.accepted, view.checked.results);
+    PL_EACH (i, config.faults)
+        pl_results_add_error(view.checked.results, PL_NOWHERE, config.faults.items[i]);
     return view;
 }
 
@@ -94,7 +100,7 @@ static const pl_lsp_file *asked_file(pl_lsp_server *server, pl_lsp_call *call) {
 }
 
 // The same for a request about a position, which fills in `view` and `cursor`.
-static const pl_lsp_file *asked_place(pl_lsp_server *server, pl_lsp_call *call, pl_lsp_view *view,
+static const pl_lsp_file *asked_place(pl_lsp_server *server, pl_lsp_call *call, bool lints, pl_lsp_view *view,
                                       pl_lsp_cursor *cursor) {
     pl_lsp_position position;
     if (!pl_lsp_read_position(json_object_get(call->params, "position"), &position)) {
@@ -103,7 +109,7 @@ static const pl_lsp_file *asked_place(pl_lsp_server *server, pl_lsp_call *call, 
     }
     const pl_lsp_file *file = asked_file(server, call);
     if (file) {
-        *view = pl_lsp_view_file(server, file);
+        *view = pl_lsp_view_file(server, file, lints);
         *cursor = pl_lsp_cursor_at(view, position);
     }
     return file;
@@ -112,13 +118,12 @@ static const pl_lsp_file *asked_place(pl_lsp_server *server, pl_lsp_call *call, 
 static void hover(pl_lsp_server *server, pl_lsp_call *call) {
     pl_lsp_view view;
     pl_lsp_cursor cursor;
-    if (!asked_place(server, call, &view, &cursor))
+    if (!asked_place(server, call, true, &view, &cursor))
         return;
     if (!cursor.op) {
         call->result = json_null();
         return;
     }
-    server->host.lint(server->host.context, &view.checked);
     call->result = pl_lsp_write_hover(&server->client, pl_lsp_hover(&view, &cursor, server->client.has_markdown));
 }
 
@@ -126,7 +131,7 @@ static void definition(pl_lsp_server *server, pl_lsp_call *call) {
     pl_lsp_view view;
     pl_lsp_cursor cursor;
     pl_lsp_range target;
-    const pl_lsp_file *file = asked_place(server, call, &view, &cursor);
+    const pl_lsp_file *file = asked_place(server, call, false, &view, &cursor);
     if (file)
         call->result =
             pl_lsp_find_definition(&view, &cursor, &target) ? pl_lsp_write_location(file->uri, target) : json_null();
@@ -136,7 +141,7 @@ static void outline(pl_lsp_server *server, pl_lsp_call *call) {
     const pl_lsp_file *file = asked_file(server, call);
     if (!file)
         return;
-    pl_lsp_view view = pl_lsp_view_file(server, file);
+    pl_lsp_view view = pl_lsp_view_file(server, file, false);
     pl_lsp_symbols symbols = pl_lsp_outline(&view);
     call->result = pl_lsp_write_symbols(&server->client, file->uri, &symbols);
 }

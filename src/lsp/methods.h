@@ -22,6 +22,6 @@ typedef struct pl_lsp_method {
 const pl_lsp_method *pl_lsp_method_named(const char *name, bool is_request);
 
 // Parses the file as it is now, in the server's arena.
-pl_lsp_view pl_lsp_view_file(pl_lsp_server *server, const pl_lsp_file *file);
+pl_lsp_view pl_lsp_view_file(pl_lsp_server *server, const pl_lsp_file *file, bool lints);
 
 #endif

@@ -4,6 +4,7 @@
 #include <setjmp.h>
 #include <stdlib.h>
 
+#include "base/hash.h"
 #include "lsp/methods.h"
 #include "lsp/send.h"
 
@@ -25,10 +26,29 @@ static bool attempt(pl_lsp_server *server, void (*step)(pl_lsp_server *server, v
     return true;
 }
 
+// A number that changes when the settings do.
+static uint64_t stamp_of(pl_arena *arena, pl_lsp_config config) {
+    const pl_settings *settings = config.settings;
+    pl_buf all = {.arena = arena};
+    pl_buf_add(&all, (pl_str){(const char *)&settings->enabled, sizeof settings->enabled});
+    pl_buf_printf(&all, "%a\n", settings->broadcast_threshold);
+    PL_EACH (i, settings->table_sizes)
+        pl_buf_printf(&all, "%s %a\n", settings->table_sizes.items[i].table, settings->table_sizes.items[i].bytes);
+    PL_EACH (i, config.accepted) {
+        const pl_accepted *entry = &config.accepted.items[i];
+        pl_buf_printf(&all, "%llx %zu %d\n", (unsigned long long)entry->fingerprint, entry->occurrences,
+                      (int)entry->severity);
+    }
+    PL_EACH (i, config.faults)
+        pl_buf_puts(&all, config.faults.items[i]);
+    return pl_hash_str(0, pl_buf_str(&all));
+}
+
 static void check_settings(pl_lsp_server *server, void *subject) {
     pl_lsp_file *file = subject;
+    pl_arena *arena = &server->arena;
     uint64_t stamp =
-        server->host.settings_stamp(server->host.context, &server->arena, pl_lsp_file_path(&server->arena, file));
+        stamp_of(arena, server->host.config_for(server->host.context, arena, pl_lsp_file_path(arena, file)));
     file->is_stale |= stamp != file->settings_stamp;
     file->settings_stamp = stamp;
 }
@@ -44,8 +64,7 @@ static bool send_diagnostics(const pl_lsp_server *server, const pl_lsp_file *fil
 
 static void publish_file(pl_lsp_server *server, void *file) {
     check_settings(server, file);
-    pl_lsp_view view = pl_lsp_view_file(server, file);
-    server->host.lint(server->host.context, &view.checked);
+    pl_lsp_view view = pl_lsp_view_file(server, file, true);
     if (!send_diagnostics(server, file, pl_lsp_diagnose(&view)))
         pl_arena_exhausted(&server->arena);
 }

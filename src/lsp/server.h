@@ -2,19 +2,24 @@
 #ifndef PL_LSP_SERVER_H
 #define PL_LSP_SERVER_H
 
+#include "lint/baseline.h"
 #include "lsp/files.h"
 #include "lsp/protocol.h"
 #include "lsp/reader.h"
+
+typedef struct pl_lsp_config {
+    const pl_settings *settings;
+    pl_accepted_list accepted;
+    PL_VEC(const char *) faults; // in the files that they come from
+} pl_lsp_config;
 
 // A path is NULL for a text that is not in a file of this machine.
 typedef struct pl_lsp_host {
     void *context;
     // One message for the client, without its header.
     void (*send)(void *context, pl_str json);
-    // Sets `settings` and `results` from the path and the document.
-    void (*lint)(void *context, pl_checked *checked);
-    // A number that changes when the path's settings do.
-    uint64_t (*settings_stamp)(void *context, pl_arena *arena, const char *path);
+    // Reads the path's settings afresh.
+    pl_lsp_config (*config_for)(void *context, pl_arena *arena, const char *path);
 } pl_lsp_host;
 
 // Start one with `pl_lsp_server server = {host};`.

@@ -1,16 +1,19 @@
 #include "lsp/view.h"
 
 #include "base/text.h"
-#include "parse/parse.h"
+#include "load/load.h"
 
-pl_lsp_view pl_lsp_view_text(pl_arena *arena, pl_str text, const char *lost, pl_lsp_encoding encoding) {
-    pl_source *source = PL_NEW(arena, pl_source);
-    const char *refusal = pl_source_open(source, arena, text);
-    refusal = lost ? lost : refusal;
-    pl_document *document = refusal ? PL_NEW(arena, pl_document) : pl_parse(arena, source->text);
-    if (refusal)
-        PL_PUSH(arena, document->errors, (pl_remark){PL_NOWHERE, refusal, 0});
-    return (pl_lsp_view){{arena, .source = source, .document = document}, pl_lsp_index_text(arena, text, encoding)};
+pl_lsp_view pl_lsp_view_text(pl_arena *arena, pl_str text, const char *lost, pl_lsp_encoding encoding,
+                             const pl_settings *settings) {
+    pl_memory_reader memory = pl_read_memory(text);
+    pl_load_options options = {settings, .plan_refusal = lost, .lints = settings != NULL};
+    pl_checked checked = *pl_load(arena, NULL, &memory.reader, &options);
+    if (!checked.source) {
+        checked.source = PL_NEW(arena, pl_source);
+        *checked.source = (pl_source){arena, text, text};
+        checked.document = PL_NEW(arena, pl_document);
+    }
+    return (pl_lsp_view){checked, pl_lsp_index_text(arena, text, encoding)};
 }
 
 // The editor sends UTF-8, so its text is longer than the source's file by a byte order mark at most.

@@ -6,7 +6,7 @@
 #include "render/reporter.h"
 
 typedef struct pl_lsp_view {
-    pl_checked checked; // always has a source and a document; results and settings once it is linted
+    pl_checked checked; // always has a source and a document
     pl_lsp_index index;
 } pl_lsp_view;
 
@@ -18,8 +18,9 @@ typedef struct pl_lsp_cursor {
     const pl_detail *block; // when it is in a numbered block
 } pl_lsp_cursor;
 
-// A text that is `lost` (may be NULL) gets that as its only error.
-pl_lsp_view pl_lsp_view_text(pl_arena *arena, pl_str text, const char *lost, pl_lsp_encoding encoding);
+// A text that is `lost` (may be NULL) gets that as its only error. Without settings it is parsed but not linted.
+pl_lsp_view pl_lsp_view_text(pl_arena *arena, pl_str text, const char *lost, pl_lsp_encoding encoding,
+                             const pl_settings *settings);
 
 pl_lsp_cursor pl_lsp_cursor_at(const pl_lsp_view *view, pl_lsp_position position);
 

@@ -14,10 +14,12 @@ pl_op *pl_op_skip_up(pl_op *op) {
     return op;
 }
 
+const char *pl_operator_title(pl_arena *arena, pl_str name, int id) {
+    return id == PL_UNKNOWN ? pl_str_copy(arena, name) : pl_format(arena, "%.*s (%d)", PL_STR_ARG(name), id);
+}
+
 const char *pl_op_title(const pl_op *op) {
-    if (op->id == PL_UNKNOWN)
-        return pl_str_copy(op->plan->arena, op->name);
-    return pl_format(op->plan->arena, "%.*s (%d)", PL_STR_ARG(op->name), op->id);
+    return pl_operator_title(op->plan->arena, op->name, op->id);
 }
 
 void pl_plan_add_damage(pl_plan *plan, size_t offset, unsigned lacks, const char *message) {

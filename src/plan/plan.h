@@ -122,7 +122,7 @@ typedef struct pl_plan {
     pl_remarks damage;
     unsigned lacks;               // pl_lack, of all its damage
     bool may_hide_reuse;          // an exchange may have readers that its `reusers` lack
-    const struct pl_query *query; // when it comes from an event log
+    const struct pl_query *query; // once it is linted
 } pl_plan;
 
 // Everything found in one text.
@@ -169,6 +169,7 @@ pl_op *pl_op_skip_up(pl_op *op);
 
 // "Exchange (25)", or only the name when there is no number.
 const char *pl_op_title(const pl_op *op);
+const char *pl_operator_title(pl_arena *arena, pl_str name, int id);
 
 void pl_plan_add_damage(pl_plan *plan, size_t offset, unsigned lacks, const char *message);
 

@@ -15,8 +15,12 @@ const char *pl_query_heading(pl_arena *arena, const pl_query *query) {
     return pl_buf_text(&heading);
 }
 
+const char *pl_application_heading(pl_arena *arena, const pl_app *app) {
+    return pl_format(arena, "the application (%s of task time)", pl_format_millis(arena, (double)app->total.run_ms));
+}
+
 const char *pl_query_prefix(pl_arena *arena, const pl_finding *finding) {
-    return finding->query ? pl_format(arena, "query %lld: ", (long long)finding->query->id) : "";
+    return pl_query_is_logged(finding->query) ? pl_format(arena, "query %lld: ", (long long)finding->query->id) : "";
 }
 
 static void add_part(pl_buf *text, const char *part, const char *after) {

@@ -5,7 +5,8 @@
 #include "render/reporter.h"
 
 // "query 2 (32.4 s of task time), writes /warehouse/out"
-const char *pl_query_heading(pl_arena *arena, const struct pl_query *query);
+const char *pl_query_heading(pl_arena *arena, const pl_query *query);
+const char *pl_application_heading(pl_arena *arena, const pl_app *app);
 
 // "query 2: ", for a line that stands by itself; empty for a finding about the whole run.
 const char *pl_query_prefix(pl_arena *arena, const pl_finding *finding);

@@ -52,13 +52,6 @@ const char *pl_describe_place(const pl_checked *checked, size_t offset) {
     return position.line ? pl_format(checked->arena, "%s:%zu:%zu", path, position.line, position.column) : path;
 }
 
-void pl_add_occurrences(pl_buf *out, const pl_finding *finding) {
-    if (finding->accepted_occurrences)
-        pl_buf_printf(out, " (%zu places, %zu in the baseline)", finding->occurrences, finding->accepted_occurrences);
-    else if (finding->occurrences > 1)
-        pl_buf_printf(out, " (%zu places)", finding->occurrences);
-}
-
 void pl_add_place(pl_buf *out, const pl_checked *checked, size_t offset) {
     const char *place = pl_describe_place(checked, offset);
     // GitHub Actions takes a line that starts with "::", after any kind of space, for a command.

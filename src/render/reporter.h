@@ -4,20 +4,7 @@
 #define PL_RENDER_REPORTER_H
 
 #include "base/buf.h"
-#include "input/source.h"
-#include "lint/rule.h"
-
-// One input, after linting.
-typedef struct pl_checked {
-    pl_arena *arena;
-    const char *path;            // as the user gave it; NULL for a fault of the whole run
-    pl_source *source;           // NULL when it could not be read
-    const pl_document *document; // likewise
-    const pl_settings *settings;
-    pl_results *results;
-    const struct pl_app *app; // of an event log, which has no source, and a document only where plans are drawn
-    size_t number;            // its place among the inputs
-} pl_checked;
+#include "load/checked.h"
 
 typedef struct pl_totals {
     size_t plans, operators;
@@ -52,6 +39,7 @@ typedef struct pl_reporter {
     void (*begin)(const pl_style *style, pl_buf *out); // may be NULL
     void (*render)(const pl_style *style, const pl_checked *checked, pl_output *output);
     void (*end)(const pl_style *style, const pl_totals *totals, const pl_output *kept, pl_buf *out); // may be NULL
+    bool draws_plans; // so those of an event log must be kept
 } pl_reporter;
 
 pl_output pl_empty_output(pl_arena *arena);
@@ -65,9 +53,6 @@ pl_position pl_locate(const pl_checked *checked, size_t offset);
 // "daily.plan:33:22", or as much of it as is known. pl_add_place makes it printable, and adds a colon.
 const char *pl_describe_place(const pl_checked *checked, size_t offset);
 void pl_add_place(pl_buf *out, const pl_checked *checked, size_t offset);
-
-// " (3 places)", for a finding that has several.
-void pl_add_occurrences(pl_buf *out, const pl_finding *finding);
 
 // "1 error, 2 warnings" or "No findings", and what follows it: " in 2 plans (31 operators)."
 const char *pl_describe_counts(pl_arena *arena, const pl_totals *totals);

@@ -10,12 +10,9 @@ typedef struct pl_range {
 } pl_range;
 
 // The operator on its first line. Line 0 when it has no position.
-pl_range pl_operator_range(const pl_checked *checked, const pl_op *op);
+pl_range pl_operator_range(const pl_checked *checked, const pl_mark *mark);
 
 // The input's path from the root of the checkout.
 const char *pl_checkout_path(const pl_style *style, const pl_checked *checked);
-
-// The message, cost, fix and so on, one a line, with control characters spelled out.
-const char *pl_finding_lines(pl_arena *arena, const pl_finding *finding);
 
 #endif

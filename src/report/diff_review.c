@@ -1,7 +1,7 @@
 // Adds the findings that were gained and lost to a comparison of plans.
 #include "report/diff.h"
 
-#include "lint/runner.h"
+#include "lint/linter.h"
 
 static const pl_results *lint(const pl_checked *checked, pl_plan *plan, pl_stage_choice choice) {
     pl_results *results = PL_NEW(checked->arena, pl_results);
@@ -12,7 +12,7 @@ static const pl_results *lint(const pl_checked *checked, pl_plan *plan, pl_stage
             return NULL;
     if (plan)
         pl_lint_plan(checked->settings, plan, results);
-    pl_results_sort(results);
+    pl_sort_findings(&results->findings);
     return results;
 }
 

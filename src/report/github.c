@@ -1,5 +1,6 @@
 // The format "github": workflow commands, which GitHub Actions shows as annotations.
 #include "base/text.h"
+#include "render/finding_text.h"
 #include "report/ci.h"
 #include "report/formats.h"
 
@@ -23,12 +24,12 @@ static const char *printable(pl_arena *arena, const char *text) {
 typedef struct annotation {
     const char *level, *rule; // the rule may be NULL
     size_t offset;
-    const pl_op *op; // at the offset, or NULL
+    const pl_mark *mark; // at the offset, or NULL
     const char *message;
 } annotation;
 
 static void annotate(const pl_style *style, pl_buf *out, const pl_checked *checked, annotation note) {
-    pl_range range = note.op ? pl_operator_range(checked, note.op) : (pl_range){pl_locate(checked, note.offset)};
+    pl_range range = note.mark ? pl_operator_range(checked, note.mark) : (pl_range){pl_locate(checked, note.offset)};
     pl_buf_printf(out, "::%s ", note.level);
     if (checked->path && strcmp(checked->path, "-") != 0) {
         const char *path = pl_checkout_path(style, checked);
@@ -53,15 +54,6 @@ static void annotate(const pl_style *style, pl_buf *out, const pl_checked *check
     pl_buf_puts(out, "\n");
 }
 
-static const char *with_symptoms(pl_arena *arena, const pl_finding *finding) {
-    pl_buf out = {.arena = arena};
-    pl_buf_puts(&out, pl_finding_lines(arena, finding));
-    PL_EACH (i, finding->symptoms)
-        pl_buf_printf(&out, "\nalso (%s): %s", finding->symptoms.items[i]->rule->name,
-                      pl_finding_lines(arena, finding->symptoms.items[i]));
-    return pl_buf_text(&out);
-}
-
 static void render(const pl_style *style, const pl_checked *checked, pl_output *output) {
     static const char *const LEVELS[] = {"notice", "warning", "error"};
     const pl_results *results = checked->results;
@@ -74,9 +66,8 @@ static void render(const pl_style *style, const pl_checked *checked, pl_output *
         const pl_finding *finding = results->findings.items[i];
         if (!finding->folded_into)
             annotate(style, out, checked,
-                     (annotation){LEVELS[finding->severity], finding->rule->name,
-                                  finding->at.op ? finding->at.op->offset : PL_NOWHERE, finding->at.op,
-                                  with_symptoms(checked->arena, finding)});
+                     (annotation){LEVELS[finding->severity], finding->rule->name, finding->at.offset, &finding->at,
+                                  pl_finding_text(checked->arena, finding, true)});
     }
     // GitHub shows few annotations, so what merely could not be judged stays in the log.
     PL_EACH (i, results->unchecked) {

@@ -15,11 +15,8 @@ static void set_operator(json_t *object, const pl_checked *checked, size_t offse
     json_object_set_new(object, "node", pl_json_at_least(id, 0));
 }
 
-static void set_place(json_t *object, const pl_checked *checked, const pl_op *op) {
-    if (op)
-        set_operator(object, checked, op->offset, op->name, op->id);
-    else
-        set_operator(object, checked, PL_NOWHERE, (pl_str){0}, PL_UNKNOWN);
+static void set_place(json_t *object, const pl_checked *checked, const pl_mark *mark) {
+    set_operator(object, checked, mark->offset, mark->name, mark->id);
 }
 
 static json_t *edit_object(const pl_checked *checked, const pl_fix_edit *edit) {
@@ -50,9 +47,10 @@ static json_t *finding_object(const pl_checked *checked, const pl_finding *findi
     pl_arena *arena = checked->arena;
     json_t *object = json_pack("{ss ss so}", "rule", finding->rule->name, "severity",
                                pl_severity_name(finding->severity), "file", pl_json_text(arena, checked->path));
-    set_place(object, checked, finding->at.op);
-    json_object_set_new(object, "execution",
-                        pl_json_at_least(finding->query ? (double)finding->query->id : PL_UNKNOWN, 0));
+    set_place(object, checked, &finding->at);
+    json_object_set_new(
+        object, "execution",
+        pl_json_at_least(pl_query_is_logged(finding->query) ? (double)finding->query->id : PL_UNKNOWN, 0));
     json_object_set_new(object, "stage", pl_json_at_least(finding->stage ? (double)finding->stage->id : PL_UNKNOWN, 0));
     json_object_set_new(object, "message", pl_json_text(arena, finding->message));
     json_object_set_new(object, "cost", pl_json_text(arena, finding->cost));
@@ -68,7 +66,7 @@ static json_t *finding_object(const pl_checked *checked, const pl_finding *findi
     json_t *related = json_array();
     PL_EACH (i, finding->related) {
         json_t *mark = json_object();
-        set_place(mark, checked, finding->related.items[i].op);
+        set_place(mark, checked, &finding->related.items[i]);
         json_object_set_new(mark, "message", pl_json_text(arena, finding->related.items[i].label));
         json_array_append_new(related, mark);
     }

@@ -9,7 +9,6 @@ report_library = static_library(
   'github.c',
   'json.c',
   'json_output.c',
-  'log_findings.c',
   'paint.c',
   'sarif.c',
   'summary_json.c',

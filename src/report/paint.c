@@ -1,6 +1,7 @@
 #include "report/paint.h"
 
 #include "base/text.h"
+#include "render/finding_text.h"
 
 void pl_paint_text(const pl_style *style, pl_buf *out, pl_paint paint, const char *text) {
     static const char *const CODES[] = {"",           "\033[1m",    "\033[2m",   "\033[1;36m",
@@ -30,8 +31,7 @@ pl_paint pl_severity_paint(pl_severity severity) {
 void pl_paint_headline(const pl_style *style, pl_buf *out, const pl_finding *finding) {
     pl_paint_text(style, out, pl_severity_paint(finding->severity), pl_severity_name(finding->severity));
     pl_buf_puts(out, ": ");
-    pl_paint_text(style, out, PL_BOLD, finding->message);
-    pl_add_occurrences(out, finding);
+    pl_paint_text(style, out, PL_BOLD, pl_finding_headline(out->arena, finding));
     pl_buf_puts(out, " [");
     pl_buf_puts(out, finding->rule->name);
     pl_buf_puts(out, "]");

@@ -2,6 +2,7 @@
 #include <ctype.h>
 
 #include "base/text.h"
+#include "render/finding_text.h"
 #include "report/ci.h"
 #include "report/formats.h"
 #include "report/json_output.h"
@@ -47,7 +48,7 @@ static json_t *related_locations(const pl_checked *checked, const char *uri, con
     json_t *list = json_array();
     for (size_t i = 0; i < finding->related.count && i < MAX_RELATED; i++) {
         const pl_mark *mark = &finding->related.items[i];
-        pl_range range = pl_operator_range(checked, mark->op);
+        pl_range range = pl_operator_range(checked, mark);
         if (!range.start.line)
             continue;
         json_t *location = location_of(uri, range);
@@ -59,13 +60,13 @@ static json_t *related_locations(const pl_checked *checked, const char *uri, con
     return list;
 }
 
-static json_t *result_of(const pl_style *style, const pl_checked *checked, const char *uri, const pl_finding *finding) {
+static json_t *result_of(const pl_checked *checked, const char *uri, const pl_finding *finding) {
     // GitHub follows an alert by primaryLocationLineHash alone. Its own, a hash of the text, would change with the ids.
     const char *fingerprint = pl_fingerprint_text(checked->arena, finding);
     return json_pack("{ss sI ss so s[o] so s{ss ss}}", "ruleId", finding->rule->name, "ruleIndex",
-                     (json_int_t)(finding->rule - style->registry->rules), "level", LEVELS[finding->severity],
-                     "message", message_of(checked->arena, pl_finding_lines(checked->arena, finding)), "locations",
-                     location_of(uri, pl_operator_range(checked, finding->at.op)), "relatedLocations",
+                     (json_int_t)finding->rule->number, "level", LEVELS[finding->severity], "message",
+                     message_of(checked->arena, pl_finding_text(checked->arena, finding, false)), "locations",
+                     location_of(uri, pl_operator_range(checked, &finding->at)), "relatedLocations",
                      related_locations(checked, uri, finding), "partialFingerprints", "primaryLocationLineHash",
                      pl_format(checked->arena, "%s:1", fingerprint), "planlint/v1", fingerprint);
 }
@@ -98,7 +99,7 @@ static void render(const pl_style *style, const pl_checked *checked, pl_output *
     const pl_results *results = checked->results;
     const char *uri = checked->path ? uri_of(style, checked) : NULL;
     PL_EACH (i, results->findings)
-        pl_json_add(&output->channels[PL_MAIN], ",\n", result_of(style, checked, uri, results->findings.items[i]));
+        pl_json_add(&output->channels[PL_MAIN], ",\n", result_of(checked, uri, results->findings.items[i]));
     PL_EACH (i, results->errors)
         pl_json_add(
             &output->channels[PL_ERRORS], ",\n",

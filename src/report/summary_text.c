@@ -2,7 +2,7 @@
 #include "app/application.h"
 #include "base/text.h"
 #include "base/units.h"
-#include "lint/run_rule.h"
+#include "lint/runtime.h"
 #include "render/reporter.h"
 #include "report/formats.h"
 

@@ -1,34 +1,62 @@
 // The formats "full" and "short".
+#include "render/finding_text.h"
 #include "render/log_text.h"
 #include "report/excerpt.h"
 #include "report/formats.h"
-#include "report/log_findings.h"
 #include "report/paint.h"
 
-enum {
-    INDENT = 2
-};
+static void add_details(const pl_style *style, pl_buf *out, const pl_checked *checked, const pl_finding *finding,
+                        size_t indent) {
+    pl_add_excerpt(style, out, checked, finding);
+    pl_finding_lines lines = pl_lines_of(checked->arena, finding, true);
+    PL_EACH (i, lines) {
+        pl_finding_line line = lines.items[i];
+        const char *heading = *line.heading ? pl_format(checked->arena, "%s:", line.heading) : "";
+        pl_paint_detail(style, out, indent, line.is_fix ? PL_GREEN : PL_BOLD,
+                        pl_format(checked->arena, "%-5s ", heading), line.text);
+    }
+}
 
-static void add_first_line(const pl_style *style, pl_buf *out, const pl_checked *checked, const pl_finding *finding) {
-    pl_add_place(out, checked, finding->at.op ? finding->at.op->offset : PL_NOWHERE);
-    pl_finding line = *finding;
-    if (finding->query)
-        line.message = pl_format(checked->arena, "%s%s", pl_query_prefix(checked->arena, finding), finding->message);
-    pl_paint_headline(style, out, &line);
+static void add_headline(const pl_style *style, pl_buf *out, const pl_finding *finding) {
+    pl_paint_headline(style, out, finding);
     pl_buf_puts(out, "\n");
 }
 
-static void add_finding(const pl_style *style, pl_buf *out, const pl_checked *checked, const pl_finding *finding) {
-    add_first_line(style, out, checked, finding);
-    pl_add_excerpt(style, out, checked, finding);
-    pl_paint_detail(style, out, INDENT, PL_BOLD, "cost: ", finding->cost);
-    pl_paint_detail(style, out, INDENT, PL_GREEN, "fix:  ", finding->fix.text);
-    pl_paint_detail(style, out, INDENT, PL_BOLD, "gain: ", finding->gain);
-    PL_EACH (i, finding->symptoms) {
-        const pl_finding *symptom = finding->symptoms.items[i];
-        pl_paint_detail(style, out, INDENT, PL_BOLD,
-                        "also: ", pl_format(checked->arena, "%s [%s]", symptom->message, symptom->rule->name));
-        pl_paint_detail(style, out, INDENT, PL_BOLD, "      ", symptom->fix.text);
+// The findings that stand under one place: a query of an event log, or an operator of a text. The worst comes first.
+typedef PL_VEC(pl_findings *) groups;
+
+static groups group_findings(const pl_checked *checked) {
+    pl_map by_query = {0};
+    groups all = {0};
+    PL_EACH (i, checked->results->findings) {
+        pl_finding *finding = checked->results->findings.items[i];
+        if (finding->folded_into)
+            continue;
+        pl_findings *group = checked->app ? pl_map_get(&by_query, (uintptr_t)finding->query) : NULL;
+        if (!group) {
+            group = PL_NEW(checked->arena, pl_findings);
+            *pl_map_slot(checked->arena, &by_query, (uintptr_t)finding->query) = group;
+            PL_PUSH(checked->arena, all, group);
+        }
+        PL_PUSH(checked->arena, *group, finding);
+    }
+    return all;
+}
+
+static void add_group(const pl_style *style, pl_buf *out, const pl_checked *checked, const pl_findings *group) {
+    const pl_finding *first = group->items[0];
+    size_t indent = checked->app ? 2 : 0;
+    pl_add_place(out, checked, first->at.offset);
+    if (checked->app) {
+        pl_paint_text(style, out, PL_BOLD,
+                      first->query ? pl_query_heading(checked->arena, first->query)
+                                   : pl_application_heading(checked->arena, checked->app));
+        pl_buf_puts(out, "\n");
+    }
+    PL_EACH (i, *group) {
+        pl_buf_repeat(out, ' ', indent);
+        add_headline(style, out, group->items[i]);
+        add_details(style, out, checked, group->items[i], indent + 2);
     }
     pl_buf_puts(out, "\n");
 }
@@ -46,11 +74,9 @@ static void add_unchecked(const pl_style *style, pl_buf *out, const pl_checked *
 }
 
 static void render_full(const pl_style *style, const pl_checked *checked, pl_output *output) {
-    if (checked->app)
-        pl_add_log_findings(style, &output->channels[PL_MAIN], checked);
-    PL_EACH (i, checked->results->findings)
-        if (!checked->app && !checked->results->findings.items[i]->folded_into)
-            add_finding(style, &output->channels[PL_MAIN], checked, checked->results->findings.items[i]);
+    groups all = group_findings(checked);
+    PL_EACH (i, all)
+        add_group(style, &output->channels[PL_MAIN], checked, all.items[i]);
     add_unchecked(style, &output->channels[PL_MAIN], checked);
     pl_add_error_lines(&output->channels[PL_STDERR], checked);
 }
@@ -71,9 +97,14 @@ void pl_add_asides(const pl_checked *checked, pl_output *output) {
 }
 
 static void render_short(const pl_style *style, const pl_checked *checked, pl_output *output) {
-    PL_EACH (i, checked->results->findings)
-        if (!checked->results->findings.items[i]->folded_into)
-            add_first_line(style, &output->channels[PL_MAIN], checked, checked->results->findings.items[i]);
+    PL_EACH (i, checked->results->findings) {
+        pl_finding line = *checked->results->findings.items[i];
+        if (line.folded_into)
+            continue;
+        line.message = pl_format(checked->arena, "%s%s", pl_query_prefix(checked->arena, &line), line.message);
+        pl_add_place(&output->channels[PL_MAIN], checked, line.at.offset);
+        add_headline(style, &output->channels[PL_MAIN], &line);
+    }
     pl_add_asides(checked, output);
 }
 

@@ -121,7 +121,7 @@ static void render(const pl_style *style, const pl_checked *checked, pl_output *
                       pl_format(checked->arena, "plan%zu_%zu", checked->number, i)};
         pl_buf_printf(out, "  subgraph cluster_%s {\n    label=\"", self.name);
         add_lines(out, pl_describe_place(checked, plan->offset));
-        add_lines(out, plan->query ? pl_query_heading(checked->arena, plan->query) : NULL);
+        add_lines(out, pl_query_is_logged(plan->query) ? pl_query_heading(checked->arena, plan->query) : NULL);
         pl_buf_puts(out, "\";\n");
         PL_EACH (index, plan->ops)
             add_node(&self, plan->ops.items[index]);
@@ -142,4 +142,4 @@ static void end(const pl_style *style, const pl_totals *totals, const pl_output 
     pl_buf_puts(out, "}\n");
 }
 
-const pl_reporter pl_tree_dot_reporter = {"dot", .begin = begin, .render = render, .end = end};
+const pl_reporter pl_tree_dot_reporter = {"dot", .begin = begin, .render = render, .end = end, .draws_plans = true};

@@ -16,12 +16,12 @@ static json_t *measured_object(const pl_measured *measured) {
 static json_t *nodes_of(const pl_checked *checked, pl_plan *plan) {
     pl_arena *arena = checked->arena;
     pl_analysis *analysis = pl_analyze(plan, &checked->settings->table_sizes);
-    double *occurrences = PL_NEW_ARRAY(arena, double, plan->ops.count);
+    double *places = PL_NEW_ARRAY(arena, double, plan->ops.count);
     json_t *nodes = json_array();
     PL_EACH (i, plan->ops) {
         pl_op *op = plan->ops.items[i];
-        double parent = op->parent ? occurrences[op->parent->index] : PL_UNKNOWN;
-        occurrences[i] = pl_op_is(op, PL_OP_GAP) ? parent : (double)json_array_size(nodes);
+        double parent = op->parent ? places[op->parent->index] : PL_UNKNOWN;
+        places[i] = pl_op_is(op, PL_OP_GAP) ? parent : (double)json_array_size(nodes);
         if (pl_op_is(op, PL_OP_GAP))
             continue;
         pl_str name = plan->mode == PL_MODE_FORMATTED && pl_op_is(op, PL_OP_SCAN) ? op->label : op->name;
@@ -48,12 +48,14 @@ static void render(const pl_style *style, const pl_checked *checked, pl_output *
     for (size_t i = 0; checked->document && i < checked->document->plans.count; i++) {
         pl_plan *plan = checked->document->plans.items[i];
         json_t *line = pl_json_at_least((double)pl_locate(checked, plan->offset).line, 1);
-        pl_json_add(&output->channels[PL_MAIN], ",\n",
-                    json_pack("{so so so ss so}", "file", pl_json_text(checked->arena, checked->path), "line", line,
-                              "execution", pl_json_at_least(plan->query ? (double)plan->query->id : PL_UNKNOWN, 0),
-                              "mode", pl_mode_name(plan->mode), "nodes", nodes_of(checked, plan)));
+        pl_json_add(
+            &output->channels[PL_MAIN], ",\n",
+            json_pack("{so so so ss so}", "file", pl_json_text(checked->arena, checked->path), "line", line,
+                      "execution",
+                      pl_json_at_least(pl_query_is_logged(plan->query) ? (double)plan->query->id : PL_UNKNOWN, 0),
+                      "mode", pl_mode_name(plan->mode), "nodes", nodes_of(checked, plan)));
     }
     pl_json_add_errors(checked, output);
 }
 
-const pl_reporter pl_tree_json_reporter = {"json", ",\n", begin, render, pl_json_end_with_errors};
+const pl_reporter pl_tree_json_reporter = {"json", ",\n", begin, render, pl_json_end_with_errors, true};

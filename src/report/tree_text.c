@@ -97,8 +97,8 @@ static void render(const pl_style *style, const pl_checked *checked, pl_output *
         pl_buf_puts(self.out, i ? "\n" : "");
         pl_add_place(self.out, checked, plan->offset);
         pl_paint_text(style, self.out, PL_PLAIN,
-                      plan->query ? pl_query_heading(checked->arena, plan->query)
-                                  : pl_format(checked->arena, "%s plan", pl_mode_name(plan->mode)));
+                      pl_query_is_logged(plan->query) ? pl_query_heading(checked->arena, plan->query)
+                                                      : pl_format(checked->arena, "%s plan", pl_mode_name(plan->mode)));
         pl_buf_puts(self.out, "\n");
         PL_EACH (index, plan->ops)
             if (!plan->ops.items[index]->parent)
@@ -107,4 +107,4 @@ static void render(const pl_style *style, const pl_checked *checked, pl_output *
     pl_add_asides(checked, output);
 }
 
-const pl_reporter pl_tree_text_reporter = {"text", "\n", .render = render};
+const pl_reporter pl_tree_text_reporter = {"text", "\n", .render = render, .draws_plans = true};

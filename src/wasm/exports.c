@@ -2,8 +2,7 @@
 #include "base/limits.h"
 #include "html/html.h"
 #include "lint/registry.h"
-#include "lint/runner.h"
-#include "parse/parse.h"
+#include "load/load.h"
 #include "rules/registry.h"
 
 #define PL_EXPORT(name) __attribute__((export_name(#name)))
@@ -32,36 +31,24 @@ void *pl_wasm_allocate(pl_arena *arena, size_t size) {
     return pl_alloc(arena, size, 1);
 }
 
-// Returns NULL, or why the bytes hold no plan.
-static const char *lint(pl_checked *checked, pl_str bytes) {
-    pl_source *source = PL_NEW(checked->arena, pl_source);
-    const char *refusal = pl_source_open(source, checked->arena, bytes);
-    if (refusal)
-        return refusal;
-    // Reading only the plans in a log would pass over all that it measured, and look like a clean result.
-    pl_str head = pl_str_trim(pl_str_take(source->file, 4096));
-    if (pl_str_starts(head, "{") && pl_str_has(head, "\"SparkListener"))
-        return "this is an event log, which only the command line reads: planlint --format html LOG > report.html";
-    checked->source = source;
-    checked->document = pl_parse(checked->arena, source->text);
-    checked->results = pl_lint_document(checked->arena, checked->settings, checked->document);
-    return NULL;
-}
-
 const char *pl_wasm_report(pl_arena *arena, const char *name, const char *bytes, size_t size) {
     pl_settings settings = pl_default_settings(&pl_all_rules);
-    pl_checked checked = {arena, name, .settings = &settings, .results = &(pl_results){arena}};
-    const char *refusal = lint(&checked, (pl_str){bytes, size});
-    if (refusal)
-        pl_results_add_error(checked.results, PL_NOWHERE, refusal);
+    pl_memory_reader memory = pl_read_memory((pl_str){bytes, size});
+    pl_load_options options = {
+        &settings,
+        .log_refusal =
+            "this is an event log, which only the command line reads: planlint --format html LOG > report.html",
+        .lints = true,
+    };
+    const pl_checked *checked = pl_load(arena, name, &memory.reader, &options);
 
     pl_style style = {&pl_all_rules};
     pl_totals totals = {0};
     pl_output output = pl_empty_output(arena);
     pl_buf *page = &output.channels[PL_MAIN];
-    pl_totals_count(&totals, checked.results);
+    pl_totals_count(&totals, checked->results);
     pl_html_reporter.begin(&style, page);
-    pl_html_reporter.render(&style, &checked, &output);
+    pl_html_reporter.render(&style, checked, &output);
     pl_html_reporter.end(&style, &totals, &output, page);
     return pl_buf_text(page);
 }

@@ -57,7 +57,7 @@ def test_it_survives_new_ids_and_unrelated_edits(project):
 def test_a_second_fault_of_the_same_kind_is_reported(project):
     twice = left(project, wasteful("orders", "orders"))
     assert [finding["places"] for finding in twice if finding["rule"] == SHUFFLE] == [2]
-    assert "(2 places, 1 in the baseline)" in run("a.plan", "--baseline", "b.json", cwd=project).stdout
+    assert "(2 occurrences, 1 in the baseline)" in run("a.plan", "--baseline", "b.json", cwd=project).stdout
     (second,) = left(project, wasteful() + wasteful())
     assert second["line"] > wasteful().count("\n")
     write(project, {"other.plan": wasteful()})

@@ -57,7 +57,7 @@ def test_a_finding_has_its_query_stage_operator_and_numbers():
     assert run(log).stdout.splitlines()[:4] == [
         f"{log}: query 2 (48.6 s of task time), writes /warehouse/out/referred",
         "  warning: one task of SortMergeJoin LeftOuter (12), stage 6, is 38 times slower than the rest [task-skew]",
-        "    it ran 11.2 s and read 243 MiB; the median task ran 0.30 s and read 1.1 MiB; "
+        "    cost: it ran 11.2 s and read 243 MiB; the median task ran 0.30 s and read 1.1 MiB; "
         "the stage is 72% of the query",
         "    likely cause: the outer join keeps rows whose referrer_id is NULL",
     ]

@@ -1,21 +1,24 @@
 // The codecs, the readers of events, the rules for event logs and the reports on them.
 #include <stdlib.h>
 
-#include "eventlog/measure.h"
 #include "lint/registry.h"
-#include "lint/run_linter.h"
-#include "parse/parse.h"
+#include "load/load.h"
 #include "render/reporter.h"
 #include "report/formats.h"
 #include "rules/registry.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
-static void lint_query(void *linter, const pl_app *app, const pl_logged_query *logged) {
-    pl_document *document = pl_parse(logged->arena, logged->plan_text);
-    if (document->plans.count)
-        pl_measure_plan(document->plans.items[0], logged);
-    pl_lint_query(linter, logged->arena, app, logged->query, document);
+typedef struct piecewise {
+    pl_memory_reader memory;
+    const char *(*read)(pl_reader *self, pl_buf *bytes, size_t count);
+    size_t piece_size;
+} piecewise;
+
+// After the head, pieces end anywhere in a line or a block.
+static const char *read_piece(pl_reader *reader, pl_buf *bytes, size_t count) {
+    piecewise *self = (piecewise *)reader;
+    return self->read(reader, bytes, count < self->piece_size ? count : self->piece_size);
 }
 
 static void render_all(const pl_checked *checked) {
@@ -32,26 +35,17 @@ static void render_all(const pl_checked *checked) {
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     pl_arena arena = {0};
     pl_settings settings = pl_default_settings(&pl_all_rules);
-    pl_results results = {&arena};
-    pl_run_linter linter = {&settings, &results};
-    pl_str bytes = {(const char *)data, size};
-    pl_eventlog_recognizes(bytes);
-    pl_eventlog *log = pl_eventlog_open(&arena, lint_query, &linter);
-    // Each piece has its own allocation, so that reading past one is seen.
-    for (size_t piece_size = 1 + size % 4099; bytes.len; bytes = pl_str_drop(bytes, piece_size)) {
-        size_t length = pl_str_take(bytes, piece_size).len;
-        pl_eventlog_feed(log, (pl_str){memcpy(pl_alloc_bytes(&arena, length), bytes.ptr, length), length});
-    }
-    pl_eventlog_result read = pl_eventlog_close(log);
-    if (!read.app && !read.error)
+    piecewise pieces = {pl_read_memory((pl_str){(const char *)data, size}), .piece_size = 64 + size % 4099};
+    pieces.read = pieces.memory.reader.read;
+    pieces.memory.reader.read = read_piece;
+    pl_load_options options = {&settings, &pl_event_logs, .plan_refusal = "not a log", .lints = true};
+    const pl_checked *checked = pl_load(&arena, "log", &pieces.memory.reader, &options);
+    if (!checked->app && !checked->results->errors.count)
         abort();
-    if (read.app) {
-        pl_lint_run(&linter, read.app);
-        PL_EACH (i, results.findings)
-            if (!results.findings.items[i]->message || !results.findings.items[i]->fix.text)
-                abort();
-        render_all(&(pl_checked){&arena, "log", .settings = &settings, .results = &results, .app = read.app});
-    }
+    PL_EACH (i, checked->results->findings)
+        if (!checked->results->findings.items[i]->message || !checked->results->findings.items[i]->fix.text)
+            abort();
+    render_all(checked);
     pl_arena_free(&arena);
     return 0;
 }

@@ -3,7 +3,6 @@
 
 #include "base/text.h"
 #include "lint/registry.h"
-#include "lint/runner.h"
 #include "lsp/server.h"
 #include "rules/registry.h"
 
@@ -23,15 +22,9 @@ static void receive(void *context, pl_str json) {
     json_decref(message);
 }
 
-static void lint(void *context, pl_checked *checked) {
-    checked->settings = &((client *)context)->settings;
-    checked->results = pl_lint_document(checked->arena, checked->settings, checked->document);
-}
-
-static uint64_t stamp(void *context, pl_arena *arena, const char *path) {
-    (void)context;
-    (void)arena;
-    return pl_str_of(path).len;
+static pl_lsp_config config_for(void *context, pl_arena *arena, const char *path) {
+    (void)arena, (void)path;
+    return (pl_lsp_config){&((client *)context)->settings};
 }
 
 static void say(pl_lsp_server *server, pl_arena *arena, pl_str body) {
@@ -84,7 +77,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         return 0;
     pl_arena arena = {0};
     client self = {pl_default_settings(&pl_all_rules)};
-    pl_lsp_server server = {{&self, receive, lint, stamp}};
+    pl_lsp_server server = {{&self, receive, config_for}};
     pl_str rest = {(const char *)data + 3, size - 3};
     size_t seed = (size_t)data[1] << 8 | data[2], use = data[0] % 4;
     server.is_initialized = use != 0;

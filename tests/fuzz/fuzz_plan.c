@@ -3,8 +3,8 @@
 
 #include "analysis/describe.h"
 #include "analysis/lineage.h"
+#include "lint/linter.h"
 #include "lint/registry.h"
-#include "lint/runner.h"
 #include "parse/parse.h"
 #include "rules/registry.h"
 
@@ -27,8 +27,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     pl_arena arena = {0};
     pl_settings settings = pl_default_settings(&pl_all_rules);
     const pl_document *document = pl_parse(&arena, (pl_str){(const char *)data, size});
-    const pl_results *results = pl_lint_document(&arena, &settings, document);
-    if (!results->plans && !results->errors.count)
+    pl_results *results = &(pl_results){&arena};
+    PL_EACH (i, document->plans)
+        pl_lint_plan(&settings, document->plans.items[i], results);
+    if (!results->plans && !document->errors.count)
         abort();
     PL_EACH (i, results->findings)
         if (!results->findings.items[i]->message || !results->findings.items[i]->fix.text)

@@ -9,6 +9,6 @@ fuzz_targets = [
 ]
 
 foreach name : fuzz_targets
-  executable('fuzz_' + name, 'fuzz_' + name + '.c', dependencies: [report, eventlog], link_args: '-fsanitize=fuzzer')
+  executable('fuzz_' + name, 'fuzz_' + name + '.c', dependencies: [report, log_loader], link_args: '-fsanitize=fuzzer')
 endforeach
 executable('fuzz_lsp', 'fuzz_lsp.c', dependencies: lsp, link_args: '-fsanitize=fuzzer')

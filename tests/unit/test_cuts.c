@@ -5,10 +5,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "input/source.h"
 #include "lint/registry.h"
-#include "lint/runner.h"
-#include "parse/parse.h"
+#include "load/load.h"
 #include "rules/registry.h"
 
 enum {
@@ -19,13 +17,11 @@ enum {
 // The rules that fire. The copy lets AddressSanitizer see a read past the cut.
 static pl_rule_set fired(pl_arena *scratch, pl_str text) {
     pl_settings settings = pl_default_settings(&pl_all_rules);
-    pl_source source;
     pl_rule_set rules = {0};
     pl_arena_reset(scratch);
-    text.ptr = memcpy(pl_alloc_bytes(scratch, text.len), text.ptr, text.len);
-    if (pl_source_open(&source, scratch, text))
-        return rules;
-    const pl_results *results = pl_lint_document(scratch, &settings, pl_parse(scratch, source.text));
+    pl_memory_reader memory = pl_read_memory(text);
+    const pl_results *results =
+        pl_load(scratch, "cut", &memory.reader, &(pl_load_options){&settings, .lints = true})->results;
     PL_EACH (i, results->findings)
         pl_rules_add(&rules, results->findings.items[i]->rule->number);
     return rules;

@@ -119,7 +119,7 @@ TEST(the_scanner_is_not_misled_by_unusual_accumulators) {
 }
 
 static pl_eventlog_result read_in_pieces(pl_arena *arena, pl_str bytes, uint64_t seed, size_t largest) {
-    pl_eventlog *log = pl_eventlog_open(arena, NULL, NULL);
+    pl_eventlog *log = pl_eventlog_open(arena, pl_app_new(arena), NULL, NULL);
     while (bytes.len) {
         pl_str piece = pl_str_take(bytes, 1 + random_below(&seed, largest));
         bytes = pl_str_drop(bytes, piece.len);

@@ -1,14 +1,16 @@
 // What the rules for event logs can call, besides what any rule can.
-#ifndef PL_LINT_RUN_RULE_H
-#define PL_LINT_RUN_RULE_H
+#ifndef PL_LINT_RUNTIME_H
+#define PL_LINT_RUNTIME_H
 
 #include "app/application.h"
 #include "lint/rule.h"
 
-// Starts a finding that is dropped unless its `task_ms` or `wall_ms` matters to the run. Findings of a rule about the
-// same operator, or the same stage of a job that runs again and again, are judged together and reported as one.
-// `stage` and `op` may be NULL.
-pl_finding *pl_report_measured(pl_lint *lint, const pl_stage *stage, pl_op *op);
+// An identity that is the same for an operator, or else a stage, each time that its query or job runs. Either may be
+// NULL.
+const char *pl_identify_work(pl_lint *lint, const pl_stage *stage, pl_op *op);
+
+// For pl_lint's `stage_ops`.
+pl_map pl_group_by_stage(pl_arena *arena, const pl_plan *plan);
 
 // The operators that ran in the stage, in printed order; none when it has no plan.
 const pl_ops *pl_stage_ops(const pl_lint *lint, const pl_stage *stage);

@@ -1,4 +1,4 @@
-#include "lint/run_rule.h"
+#include "lint/runtime.h"
 
 #include "analysis/describe.h"
 #include "analysis/tables.h"
@@ -12,7 +12,7 @@ static const char *without_folder(pl_arena *arena, pl_str site) {
     return pl_format(arena, "%.*s|%.*s", PL_STR_ARG(pl_str_before(site, " at ")), PL_STR_ARG(file));
 }
 
-static const char *identify(pl_lint *lint, const pl_stage *stage, pl_op *op) {
+const char *pl_identify_work(pl_lint *lint, const pl_stage *stage, pl_op *op) {
     if (!op)
         return stage ? without_folder(lint->arena, pl_str_of(stage->name)) : "";
     if (pl_op_has(op, PL_IS_JOIN))
@@ -25,27 +25,29 @@ static const char *identify(pl_lint *lint, const pl_stage *stage, pl_op *op) {
                      pl_name_rows(lint->analysis, op));
 }
 
-pl_finding *pl_report_measured(pl_lint *lint, const pl_stage *stage, pl_op *op) {
-    pl_finding *finding = PL_NEW(lint->arena, pl_finding);
-    *finding = (pl_finding){
-        .rule = lint->rule,
-        .severity = lint->rule->severity,
-        .at.op = op,
-        .stage = stage,
-        .query = op      ? op->plan->query
-                 : stage ? stage->query
-                         : NULL,
-        .identity = identify(lint, stage, op),
-        .occurrences = 1,
-        .if_slight = PL_SLIGHT_IS_DROPPED,
-    };
-    PL_PUSH(lint->arena, *lint->findings, finding);
-    return finding;
+static void add_to(pl_arena *arena, pl_map *lists, uint64_t key, pl_op *op) {
+    void **slot = pl_map_slot(arena, lists, key);
+    pl_ops *list = *slot = *slot ? *slot : PL_NEW(arena, pl_ops);
+    PL_PUSH(arena, *list, op);
+}
+
+// Each stage's operators under its address, and the shuffles that it reads under the complement of that.
+pl_map pl_group_by_stage(pl_arena *arena, const pl_plan *plan) {
+    pl_map lists = {0};
+    PL_EACH (i, plan->ops) {
+        pl_op *op = plan->ops.items[i];
+        if (!op->measured || !pl_op_runs(op))
+            continue;
+        add_to(arena, &lists, (uintptr_t)op->measured->stage, op);
+        if (pl_op_is(op, PL_OP_SHUFFLE) && op->measured->reader)
+            add_to(arena, &lists, ~(uint64_t)(uintptr_t)op->measured->reader, op);
+    }
+    return lists;
 }
 
 const pl_ops *pl_stage_ops(const pl_lint *lint, const pl_stage *stage) {
     static const pl_ops NONE = {0};
-    const pl_ops *ops = lint->stage_ops ? pl_map_get(lint->stage_ops, (uintptr_t)stage) : NULL;
+    const pl_ops *ops = pl_map_get(&lint->stage_ops, (uintptr_t)stage);
     return ops ? ops : &NONE;
 }
 
@@ -75,7 +77,7 @@ pl_op *pl_stage_subject(const pl_lint *lint, const pl_stage *stage) {
 }
 
 pl_op *pl_stage_shuffle(const pl_lint *lint, const pl_stage *stage) {
-    const pl_ops *read = lint->stage_ops ? pl_map_get(lint->stage_ops, ~(uint64_t)(uintptr_t)stage) : NULL;
+    const pl_ops *read = pl_map_get(&lint->stage_ops, ~(uint64_t)(uintptr_t)stage);
     pl_op *largest = NULL;
     for (size_t i = 0; read && i < read->count; i++)
         if (!largest || read->items[i]->measured->bytes > largest->measured->bytes)

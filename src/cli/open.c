@@ -1,0 +1,72 @@
+#include "cli/open.h"
+
+#include <sys/stat.h>
+
+#include "cli/file.h"
+#include "cli/progress.h"
+
+enum {
+    QUIET_BYTES = 1 << 20 // most inputs end before this, and need no clock
+};
+
+typedef struct input_reader {
+    pl_reader reader;
+    pl_arena *arena;
+    const pl_input *input;
+    pl_file file;
+    size_t part; // of a rolled log
+    pl_progress progress;
+} input_reader;
+
+const char *pl_input_name(const pl_request *request, const pl_input *input) {
+    return request->stdin_filename && strcmp(input->path, "-") == 0 ? request->stdin_filename : input->path;
+}
+
+static const char *read_file(pl_reader *reader, pl_buf *bytes, size_t count) {
+    input_reader *self = (input_reader *)reader;
+    size_t before = bytes->len;
+    if (!pl_file_read(&self->file, bytes, count))
+        return reader->next_part
+                   ? pl_format(self->arena, "%s: %s", self->input->parts.names.items[self->part], self->file.error)
+                   : self->file.error;
+    if (self->progress.done < QUIET_BYTES && self->progress.done + (int64_t)(bytes->len - before) >= QUIET_BYTES)
+        pl_progress_start(&self->progress);
+    pl_progress_add(&self->progress, bytes->len - before);
+    return NULL;
+}
+
+static bool open_next_part(pl_reader *reader) {
+    input_reader *self = (input_reader *)reader;
+    if (++self->part == self->input->parts.names.count)
+        return false;
+    pl_file_close(&self->file);
+    self->file = pl_file_open(self->arena, self->input->parts.names.items[self->part]);
+    return true;
+}
+
+static int64_t size_of_parts(const pl_log_parts *parts) {
+    int64_t size = 0;
+    struct stat status;
+    PL_EACH (i, parts->names)
+        size += stat(parts->names.items[i], &status) == 0 ? status.st_size : 0;
+    return size;
+}
+
+pl_checked *pl_load_input(pl_arena *arena, const pl_request *request, const pl_input *input, pl_load_options options) {
+    const pl_log_parts *parts = &input->parts;
+    pl_file file = input->error ? (pl_file){-1, -1, -1, .error = input->error}
+                                : pl_file_open(arena, parts->names.count ? parts->names.items[0] : input->path);
+    input_reader self = {
+        {read_file, parts->names.count ? open_next_part : NULL, file.size, parts->missing},
+        arena,
+        input,
+        file,
+        .progress = {pl_input_name(request, input), parts->names.count ? size_of_parts(parts) : file.size},
+    };
+    options.logs = &pl_event_logs;
+    options.is_optional = input->folder != NULL;
+    pl_checked *checked = pl_load(arena, self.progress.name, &self.reader, &options);
+    pl_progress_end(&self.progress);
+    pl_file_close(&self.file);
+    return checked;
+}

@@ -1,0 +1,283 @@
+#include "lint/linter.h"
+
+#include "analysis/names.h"
+#include "base/hash.h"
+#include "lint/blind_spots.h"
+#include "lint/causes.h"
+#include "lint/impact.h"
+#include "lint/reasons.h"
+#include "lint/runtime.h"
+#include "lint/suppression.h"
+
+// The operators of a plan that rules look at.
+typedef struct walk {
+    pl_ops running; // in the order in which Spark numbers them: each after all that is printed under it
+    pl_ops by_kind; // one of each kind
+} walk;
+
+static walk walk_plan(const pl_plan *plan) {
+    walk found = {{PL_NEW_ARRAY(plan->arena, pl_op *, plan->ops.count)}};
+    pl_ops open = {0};
+    bool seen[PL_OP_KIND_COUNT] = {0};
+    for (size_t i = 0; i <= plan->ops.count; i++) {
+        while (open.count && PL_LAST(open)->end <= i)
+            found.running.items[found.running.count++] = open.items[--open.count];
+        if (i == plan->ops.count || !pl_op_runs(plan->ops.items[i]))
+            continue;
+        pl_op *op = plan->ops.items[i];
+        PL_PUSH(plan->arena, open, op);
+        if (!seen[op->type.kind])
+            PL_PUSH(plan->arena, found.by_kind, op);
+        seen[op->type.kind] = true;
+    }
+    return found;
+}
+
+static bool applies(const pl_check *check, const walk *ops) {
+    if (!ops->running.count || !(check->visit || check->finish))
+        return false;
+    PL_EACH (i, ops->by_kind)
+        if (check->kinds[ops->by_kind.items[i]->type.kind])
+            return true;
+    return !check->visit && !memchr(check->kinds, true, sizeof check->kinds);
+}
+
+static void check_plan(pl_lint *lint, const walk *ops) {
+    const pl_check *check = lint->rule->check;
+    for (size_t i = 0; check->visit && i < ops->running.count; i++)
+        if (check->kinds[ops->running.items[i]->type.kind])
+            check->visit(lint, ops->running.items[i]);
+    if (check->finish)
+        check->finish(lint);
+    const pl_remarks *damage = &lint->analysis->plan->damage;
+    PL_EACH (i, *damage) {
+        if (damage->items[i].lacks & check->needs) {
+            pl_results_add_unchecked(lint->results, lint->rule, damage->items[i].offset, damage->items[i].message,
+                                     true);
+            break;
+        }
+    }
+}
+
+static void check_stage(pl_lint lint, const pl_stage *stage) {
+    lint.stage = stage;
+    if (lint.rule->check->stage)
+        lint.rule->check->stage(&lint, stage);
+}
+
+static void check_query(pl_lint lint, const walk *ops) {
+    const pl_check *check = lint.rule->check;
+    if (applies(check, ops))
+        check_plan(&lint, ops);
+    if (!lint.query->stages.count)
+        return;
+    for (size_t i = 0; check->measured && i < ops->running.count; i++)
+        if (ops->running.items[i]->measured)
+            check->measured(&lint, ops->running.items[i]);
+    PL_EACH (i, lint.query->stages)
+        check_stage(lint, lint.query->stages.items[i]);
+    if (check->query)
+        check->query(&lint, lint.query);
+}
+
+static bool would_speak(pl_lint lint, const walk *ops) {
+    pl_results aside = {lint.arena};
+    lint.results = &aside;
+    check_query(lint, ops);
+    return aside.findings.count || aside.unchecked.count;
+}
+
+// Points the lint at the next rule that is switched on.
+static bool next_rule(pl_lint *lint) {
+    const pl_registry *registry = lint->settings->registry;
+    size_t next = lint->rule ? lint->rule->number + 1 : 0;
+    while (next < registry->count && !pl_rules_have(lint->settings->enabled, next))
+        next++;
+    lint->rule = next < registry->count ? &registry->rules[next] : NULL;
+    return lint->rule;
+}
+
+// A finding that stands for all with its identity, and the impact of the one of them that it shows.
+typedef struct merged {
+    pl_finding finding;
+    double shown_ms;
+} merged;
+
+static uint64_t key_of(const pl_finding *finding) {
+    return pl_hash_str(finding->rule->number, pl_str_of(finding->identity));
+}
+
+static bool is_worse(const pl_finding *finding, const merged *group) {
+    return finding->severity != group->finding.severity ? finding->severity > group->finding.severity
+                                                        : finding->task_ms > group->shown_ms;
+}
+
+// Says whether the finding is now the one shown.
+static bool merge(pl_linter *linter, const pl_finding *finding) {
+    pl_arena *arena = linter->results->arena;
+    merged *group = pl_map_get(&linter->by_identity, key_of(finding));
+    if (!group) {
+        *pl_map_slot(arena, &linter->by_identity, key_of(finding)) = group = PL_NEW(arena, merged);
+        PL_PUSH(arena, linter->unjudged, &group->finding);
+    }
+    pl_finding before = group->finding;
+    bool is_shown = !before.rule || is_worse(finding, group);
+    if (is_shown) {
+        group->finding = pl_finding_copy(arena, finding, linter->plans_last);
+        group->shown_ms = finding->task_ms;
+    }
+    group->finding.occurrences = before.occurrences + finding->occurrences;
+    group->finding.task_ms = before.task_ms + finding->task_ms;
+    group->finding.wall_ms = before.wall_ms + finding->wall_ms;
+    return is_shown;
+}
+
+// Within one plan, a fault that occurs again is marked on its first finding, so that no stage counts twice for it.
+static void gather_repeats(pl_lint *lint) {
+    pl_findings *findings = &lint->results->findings;
+    pl_map firsts = {0};
+    size_t kept = 0;
+    PL_EACH (i, *findings) {
+        pl_finding *finding = findings->items[i];
+        void **slot = pl_map_slot(lint->arena, &firsts, key_of(finding));
+        pl_finding *first = *slot = *slot ? *slot : finding;
+        if (first == finding || pl_is_weighed(finding) || !finding->at.op) {
+            findings->items[kept++] = finding;
+        } else {
+            first->occurrences += finding->occurrences;
+            pl_relate(lint, first, finding->at.op, "the same here");
+        }
+    }
+    findings->count = kept;
+}
+
+// Takes over what the rules found, which is in the lint's scratch memory.
+static void keep(pl_linter *linter, pl_lint *lint) {
+    const pl_findings *findings = &lint->results->findings;
+    if (findings->count) {
+        gather_repeats(lint);
+        pl_weigh_findings(lint);
+        pl_link_causes(lint->arena, findings);
+    }
+    bool *is_shown = PL_NEW_ARRAY(lint->arena, bool, findings->count);
+    PL_EACH (i, *findings)
+        is_shown[i] = merge(linter, findings->items[i]);
+    PL_EACH (i, *findings) {
+        const pl_finding *cause = findings->items[i]->folded_into;
+        pl_finding *symptom = pl_map_get(&linter->by_identity, key_of(findings->items[i]));
+        if (is_shown[i] && cause)
+            symptom->folded_into = pl_map_get(&linter->by_identity, key_of(cause));
+    }
+    pl_keep_reasons(&linter->reasons, linter->results, lint);
+}
+
+static void match_table_sizes(const pl_settings *settings, const pl_plan *plan, pl_results *results) {
+    if (settings->table_sizes.count && !results->matched_tables)
+        results->matched_tables = PL_NEW_ARRAY(results->arena, bool, settings->table_sizes.count);
+    PL_EACH (table, settings->table_sizes)
+        for (size_t i = 0; i < plan->ops.count && !results->matched_tables[table]; i++)
+            results->matched_tables[table] =
+                pl_op_is(plan->ops.items[i], PL_OP_SCAN) &&
+                pl_table_matches(plan->ops.items[i], settings->table_sizes.items[table].table);
+}
+
+static pl_lint start_lint(const pl_linter *linter, pl_arena *scratch) {
+    pl_lint lint = {scratch, linter->settings, linter->app, .results = PL_NEW(scratch, pl_results)};
+    lint.results->arena = scratch;
+    return lint;
+}
+
+void pl_lint_query(pl_linter *linter, pl_arena *scratch, pl_query *query, pl_plan *plan, const char *unread) {
+    const pl_settings *settings = linter->settings;
+    pl_results *results = linter->results;
+    pl_lint lint = start_lint(linter, scratch);
+    pl_rule_set suppressed = {0}, needed = {0};
+    walk ops = {0};
+    lint.query = query;
+    if (plan) {
+        plan->query = query;
+        ops = walk_plan(plan);
+        lint.analysis = pl_analyze(plan, &settings->table_sizes);
+        suppressed = pl_suppressed_rules(settings->registry, plan, results);
+        results->silenced = pl_rules_union(results->silenced, suppressed);
+        results->plans++;
+        results->operators += ops.running.count;
+        match_table_sizes(settings, plan, results);
+        pl_report_blind_spots(plan, lint.results);
+        if (query->stages.count)
+            lint.stage_ops = pl_group_by_stage(scratch, plan);
+    } else if (unread) {
+        pl_results_add_unchecked(lint.results, NULL, PL_NOWHERE, unread, true);
+    }
+    while (next_rule(&lint)) {
+        if (!pl_rules_have(suppressed, lint.rule->number))
+            check_query(lint, &ops);
+        else if (would_speak(lint, &ops))
+            pl_rules_add(&needed, lint.rule->number);
+    }
+    if (plan)
+        pl_report_idle_suppressions(settings->registry, plan, pl_rules_except(settings->enabled, needed), lint.results);
+    pl_report_unread_argument(&ops.running, lint.results);
+    keep(linter, &lint);
+}
+
+static void check_stages_outside_sql(pl_linter *linter, pl_arena *scratch) {
+    PL_EACH (i, linter->app->stages) {
+        if (linter->app->stages.items[i]->query)
+            continue;
+        pl_lint lint = start_lint(linter, scratch);
+        while (next_rule(&lint))
+            check_stage(lint, linter->app->stages.items[i]);
+        keep(linter, &lint);
+        pl_arena_reset(scratch);
+    }
+}
+
+static void judge(pl_linter *linter) {
+    PL_EACH (i, linter->unjudged) {
+        pl_finding *finding = linter->unjudged.items[i];
+        if (pl_apply_threshold(linter->app, finding)) {
+            pl_results_add(linter->results, finding);
+            PL_PUSH(linter->results->arena, linter->judged, finding);
+        } else {
+            finding->occurrences = 0;
+        }
+    }
+    linter->unjudged.count = 0;
+}
+
+// Each rule sees the findings of those before it.
+static void check_application(pl_linter *linter, pl_arena *scratch) {
+    pl_lint lint = start_lint(linter, scratch);
+    lint.earlier = &linter->judged;
+    while (next_rule(&lint)) {
+        if (!lint.rule->check->application)
+            continue;
+        judge(linter);
+        pl_sort_findings(&linter->judged);
+        *lint.results = (pl_results){scratch};
+        lint.state = NULL;
+        lint.rule->check->application(&lint);
+        keep(linter, &lint);
+    }
+}
+
+void pl_lint_finish(pl_linter *linter) {
+    pl_arena *arena = linter->results->arena;
+    if (linter->app->is_logged) {
+        pl_arena scratch = {.on_exhausted = arena->on_exhausted, .context = arena->context};
+        check_stages_outside_sql(linter, &scratch);
+        check_application(linter, &scratch);
+        pl_arena_free(&scratch);
+        pl_count_reasons(linter->reasons, linter->results);
+    }
+    judge(linter);
+    pl_fold_symptoms(arena, &linter->judged);
+}
+
+void pl_lint_plan(const pl_settings *settings, pl_plan *plan, pl_results *results) {
+    pl_app *app = pl_app_new(results->arena);
+    pl_linter linter = {settings, results, app, .plans_last = true};
+    pl_lint_query(&linter, plan->arena, pl_app_add_query(results->arena, app, 0), plan, NULL);
+    pl_lint_finish(&linter);
+}

@@ -1,0 +1,28 @@
+// Runs the rules over an application, one query at a time, and keeps of each query only its findings and its digest.
+#ifndef PL_LINT_LINTER_H
+#define PL_LINT_LINTER_H
+
+#include "lint/rule.h"
+
+// Set the first four fields, and zero the rest.
+typedef struct pl_linter {
+    const pl_settings *settings;
+    pl_results *results;
+    const pl_app *app;
+    bool plans_last; // as long as the results, so that findings can go on pointing into them
+
+    pl_findings unjudged, judged;
+    pl_map by_identity;
+    struct pl_reasons *reasons;
+} pl_linter;
+
+// `plan` is NULL when there is none to read, and `unread` may then say why. `scratch` may be freed afterwards.
+void pl_lint_query(pl_linter *linter, pl_arena *scratch, pl_query *query, pl_plan *plan, const char *unread);
+
+// Checks what lies outside and across the queries, and adds the findings that matter to the results, unsorted.
+void pl_lint_finish(pl_linter *linter);
+
+// Both steps for a plan that comes without a log: an application of one query, with no measurements.
+void pl_lint_plan(const pl_settings *settings, pl_plan *plan, pl_results *results);
+
+#endif

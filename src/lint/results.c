@@ -1,0 +1,43 @@
+#include "lint/results.h"
+
+#include <stdlib.h>
+
+void pl_results_add_unchecked(pl_results *results, const struct pl_rule *rule, size_t offset, const char *reason,
+                              bool is_damage) {
+    PL_PUSH(results->arena, results->unchecked, (pl_unchecked){rule, offset, reason, results->plans, is_damage});
+}
+
+void pl_results_add_note(pl_results *results, size_t offset, const char *text) {
+    pl_results_add_unchecked(results, NULL, offset, text, false);
+    PL_LAST(results->unchecked).is_note = true;
+}
+
+void pl_results_add_error(pl_results *results, size_t offset, const char *message) {
+    PL_PUSH(results->arena, results->errors, (pl_remark){offset, message});
+}
+
+void pl_results_add(pl_results *results, pl_finding *finding) {
+    // Several plans of one file can have the same fault.
+    void **slot = pl_map_slot(results->arena, &results->fingerprints, pl_finding_fingerprint(finding, 0));
+    size_t *earlier = *slot = *slot ? *slot : PL_NEW(results->arena, size_t);
+    finding->fingerprint = pl_finding_fingerprint(finding, (*earlier)++);
+    finding->order = results->findings.count;
+    PL_PUSH(results->arena, results->findings, finding);
+}
+
+static int descending(double a, double b) {
+    return (a < b) - (a > b);
+}
+
+static int worst_first(const void *left, const void *right) {
+    const pl_finding *a = *(pl_finding *const *)left, *b = *(pl_finding *const *)right;
+    int order = descending(a->severity, b->severity);
+    order = order ? order : descending(a->task_ms, b->task_ms);
+    order = order ? order : descending(a->bytes, b->bytes);
+    return order ? order : descending((double)b->order, (double)a->order);
+}
+
+void pl_sort_findings(pl_findings *findings) {
+    if (findings->count > 1)
+        qsort(findings->items, findings->count, sizeof(pl_finding *), worst_first);
+}

@@ -1,0 +1,19 @@
+// One input, after loading.
+#ifndef PL_LOAD_CHECKED_H
+#define PL_LOAD_CHECKED_H
+
+#include "input/source.h"
+#include "lint/rule.h"
+
+typedef struct pl_checked {
+    pl_arena *arena;
+    const char *path;            // as the user gave it; NULL for a fault of the whole command
+    pl_source *source;           // of plan text; NULL when it could not be read
+    const pl_document *document; // its plans; of an event log only when they were kept
+    const pl_settings *settings;
+    pl_results *results;
+    const pl_app *app; // of an event log
+    size_t number;     // its place among the inputs
+} pl_checked;
+
+#endif
