@@ -38,7 +38,7 @@ static join_key read_key(pl_lint *lint, pl_op *input, const pl_expr *expr) {
     join_key key = {input, expr->kind == PL_EXPR_CAST ? expr : NULL, expr};
     while (key.subject->kind == PL_EXPR_CAST && key.subject->first)
         key.subject = key.subject->first;
-    key.type = pl_type_of(lint->analysis, input, key.subject);
+    key.type = pl_type_of(lint->analysis, input, key.subject)->text;
     return key;
 }
 

@@ -38,7 +38,7 @@ static const pl_expr *find_culprit(pl_lint *lint, pl_op *aggregate, pl_str *type
         for (size_t i = 0; call && i < PL_COUNT(KEEPERS); i++)
             keeps_value |= pl_str_is(pl_function_name(call), KEEPERS[i]);
         for (const pl_expr *value = keeps_value ? call->first : NULL; value; value = value->next) {
-            *type = pl_type_of(lint->analysis, aggregate, value);
+            *type = pl_type_of(lint->analysis, aggregate, value)->text;
             if (value->kind == PL_EXPR_LITERAL || has_fixed_size(*type))
                 continue;
             if (type->len)

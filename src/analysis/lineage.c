@@ -1,9 +1,11 @@
 #include "analysis/lineage.h"
 
 #include "plan/function.h"
+#include "plan/signature.h"
 
 enum {
-    MAX_STEPS = 1000 // scrubbed ids can make a column seem to define itself
+    MAX_STEPS = 1000, // scrubbed ids can make a column seem to define itself
+    MAX_TYPING_STEPS = 64
 };
 
 typedef PL_VEC(pl_definition) definitions;
@@ -94,25 +96,91 @@ pl_definition pl_trace_column(pl_analysis *analysis, const pl_op *op, const pl_e
     return found;
 }
 
-// The type that an expression shows by itself.
-static pl_str printed_type(const pl_expr *expr) {
-    if (pl_expr_is(expr, PL_EXPR_CAST))
-        return expr->name;
-    if (pl_expr_is(expr, PL_EXPR_COLUMN) && expr->is_bigint)
-        return pl_str_of("bigint");
-    return expr && (pl_returns_string(expr) || pl_is_char_padding(expr)) ? pl_str_of("string") : (pl_str){0};
+typedef struct typing {
+    pl_analysis *analysis;
+    int steps; // left; definitions can nest without limit, and share parts
+} typing;
+
+static const pl_data_type *type_of(typing *self, const pl_op *op, const pl_expr *expr);
+
+static const pl_data_type *column_type(typing *self, const pl_op *op, const pl_expr *column) {
+    if (column->is_bigint)
+        return &PL_BIGINT_TYPE;
+    pl_definition origin = pl_trace_column(self->analysis, op, column);
+    if (pl_op_is(origin.op, PL_OP_SCAN))
+        return pl_scan_column_type(origin.op, origin.column);
+    // "max(x#1)#2" is named after what it holds.
+    return origin.value ? type_of(self, origin.op, origin.value) : type_of(self, op, column->first);
 }
 
-pl_str pl_type_of(pl_analysis *analysis, const pl_op *op, const pl_expr *expr) {
-    if (printed_type(expr).len)
-        return printed_type(expr);
-    const pl_expr *column = expr;
-    while (pl_expr_is(column, PL_EXPR_FIELD) && column->name.len)
-        column = column->first;
-    pl_definition origin = pl_trace_column(analysis, op, column);
-    if (!pl_op_is(origin.op, PL_OP_SCAN))
-        return column == expr ? printed_type(origin.value) : (pl_str){0};
-    if (column == expr)
-        return pl_scan_type_of(origin.op, origin.column);
-    return pl_str_equal(column->name, origin.column->name) ? pl_scan_type_of(origin.op, expr) : (pl_str){0};
+// Spark gives both operands one type, which the result has too, unless they are decimals, dates or intervals.
+static const pl_data_type *arithmetic_type(typing *self, const pl_op *op, const pl_expr *expr) {
+    if (pl_expr_is_binary(expr, "div"))
+        return &PL_BIGINT_TYPE;
+    const pl_data_type *type = type_of(self, op, expr->first->kind == PL_EXPR_LITERAL ? expr->last : expr->first);
+    if (type->kind == PL_TYPE_DECIMAL)
+        return pl_data_type_parse(self->analysis->arena, pl_str_of("decimal"));
+    return pl_type_is_numeric(type) || (pl_expr_is_binary(expr, "+") && pl_type_is_timestamp(type)) ? type
+                                                                                                    : &PL_UNKNOWN_TYPE;
+}
+
+static const pl_data_type *call_type(typing *self, const pl_op *op, const pl_expr *call) {
+    const pl_expr *inner = pl_inside_internal_call(call);
+    if (inner || pl_expr_is_call(call, "-"))
+        return type_of(self, op, inner ? inner : call->first);
+    const pl_signature *signature = pl_signature_of(call);
+    bool is_choice = pl_is_choice(call);
+    if (!is_choice && (!signature || signature->result != PL_SLOT_SHARED)) {
+        const pl_data_type *type = pl_slot_type(signature ? signature->result : PL_SLOT_ANY);
+        // A function of a string passes on its collation.
+        const pl_data_type *argument = pl_type_is_string(type) ? type_of(self, op, call->first) : type;
+        return argument->collation.len ? argument : type;
+    }
+    size_t index = 0;
+    for (const pl_expr *argument = call->first; argument; argument = argument->next, index++) {
+        bool is_shared =
+            is_choice ? pl_is_branch(call, index) : pl_parameter_slot(call, signature, index) == PL_SLOT_SHARED;
+        const pl_data_type *type = is_shared ? type_of(self, op, argument) : &PL_UNKNOWN_TYPE;
+        if (pl_type_is_known(type))
+            return type;
+    }
+    return &PL_UNKNOWN_TYPE;
+}
+
+static const pl_data_type *type_of(typing *self, const pl_op *op, const pl_expr *expr) {
+    if (!expr || expr->kind == PL_EXPR_LITERAL || self->steps-- <= 0)
+        return &PL_UNKNOWN_TYPE;
+    switch (expr->kind) {
+    case PL_EXPR_COLUMN:
+        return column_type(self, op, expr);
+    case PL_EXPR_CAST:
+        return pl_cast_type(self->analysis->arena, expr);
+    case PL_EXPR_FIELD: {
+        const pl_data_type *owner = type_of(self, op, expr->first);
+        if (expr->name.len)
+            return pl_type_field(owner, expr->name);
+        return (owner->kind == PL_TYPE_ARRAY || owner->kind == PL_TYPE_MAP) && owner->last && !owner->is_partial
+                   ? owner->last
+                   : &PL_UNKNOWN_TYPE;
+    }
+    case PL_EXPR_CALL:
+        return call_type(self, op, expr);
+    case PL_EXPR_BINARY:
+        return pl_is_arithmetic(expr) ? arithmetic_type(self, op, expr) : pl_slot_type(PL_SLOT_BOOLEAN);
+    case PL_EXPR_NOT:
+    case PL_EXPR_IN:
+        return pl_slot_type(PL_SLOT_BOOLEAN);
+    case PL_EXPR_ALIAS:
+        return expr->is_bigint ? &PL_BIGINT_TYPE : type_of(self, op, expr->first);
+    case PL_EXPR_ORDER:
+    case PL_EXPR_FILTERED:
+    case PL_EXPR_WINDOW:
+        return type_of(self, op, expr->first);
+    default:
+        return &PL_UNKNOWN_TYPE;
+    }
+}
+
+const pl_data_type *pl_type_of(pl_analysis *analysis, const pl_op *op, const pl_expr *expr) {
+    return type_of(&(typing){analysis, MAX_TYPING_STEPS}, op, expr);
 }

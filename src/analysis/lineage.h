@@ -15,8 +15,9 @@ pl_definition pl_definition_of(pl_analysis *analysis, const pl_op *op, const pl_
 // The same, followed down through plain aliases, reused exchanges and caches.
 pl_definition pl_trace_column(pl_analysis *analysis, const pl_op *op, const pl_expr *column);
 
-// Such as "bigint" or "string". Empty when unknown.
-pl_str pl_type_of(pl_analysis *analysis, const pl_op *op, const pl_expr *expr);
+// The type of an expression that `op` prints. That of a literal is unknown, and so is the precision of a decimal that
+// is computed.
+const pl_data_type *pl_type_of(pl_analysis *analysis, const pl_op *op, const pl_expr *expr);
 
 // The columns that it emits, from the nearest operator that prints them; NULL when unknown.
 const pl_expr *pl_output_of(pl_op *op);

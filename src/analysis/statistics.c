@@ -290,7 +290,8 @@ static double row_width(pl_analysis *analysis, pl_op *op, double rows) {
         if (column->is_bigint)
             width += BIGINT_WIDTH;
         else if (rows <= PL_FEW_ROWS ||
-                 has_fixed_width(pl_type_of(analysis, op, column->kind == PL_EXPR_ALIAS ? column->first : column)))
+                 has_fixed_width(
+                     pl_type_of(analysis, op, column->kind == PL_EXPR_ALIAS ? column->first : column)->text))
             width += OTHER_WIDTH;
         else
             width += OPEN_WIDTH;

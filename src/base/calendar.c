@@ -3,6 +3,8 @@
 #include <ctype.h>
 #include <time.h>
 
+#include "base/buf.h"
+
 enum {
     SECONDS_A_DAY = 86400,
     FIRST_DAY = -719162,
@@ -57,4 +59,29 @@ bool pl_date_parse(pl_str text, pl_str pattern, pl_date *date) {
             return false;
     }
     return date->year && !text.len;
+}
+
+static bool parse_day(pl_str text, pl_date *date) {
+    int64_t days;
+    return pl_date_parse(text, pl_str_of("yyyy-MM-dd"), date) && pl_date_to_days(*date, &days);
+}
+
+bool pl_date_read(pl_str text, pl_date *date) {
+    int64_t days;
+    return pl_str_to_int(text, &days) ? pl_date_from_days(days, date) : parse_day(text, date);
+}
+
+bool pl_timestamp_read(pl_str text, pl_date *date, pl_str *time) {
+    static const char LATEST[] = "29:59:59.999999";
+    *time = text;
+    if (!parse_day(pl_str_split(time, ' '), date) || time->len < strlen("00:00:00") || time->len > strlen(LATEST))
+        return false;
+    for (size_t i = 0; i < time->len; i++)
+        if (time->ptr[i] > LATEST[i] || time->ptr[i] < (isdigit((unsigned char)LATEST[i]) ? '0' : LATEST[i]))
+            return false;
+    return pl_str_compare(*time, pl_str_of("24")) < 0;
+}
+
+const char *pl_date_text(pl_arena *arena, pl_date date) {
+    return pl_format(arena, "%04d-%02d-%02d", date.year, date.month, date.day);
 }

@@ -16,4 +16,12 @@ bool pl_date_from_days(int64_t days, pl_date *date);
 // that the pattern lacks is 0.
 bool pl_date_parse(pl_str text, pl_str pattern, pl_date *date);
 
+// A date as a plan prints it: "2024-03-01" or, up to Spark 3.1, its number of days.
+bool pl_date_read(pl_str text, pl_date *date);
+// "2024-03-01 10:00:00.5", as its date and its time of day.
+bool pl_timestamp_read(pl_str text, pl_date *date, pl_str *time);
+
+// "2024-03-01"
+const char *pl_date_text(pl_arena *arena, pl_date date);
+
 #endif

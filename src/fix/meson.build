@@ -4,4 +4,6 @@ core_sources += files(
   'rewrite.c',
   'rewrite_dates.c',
   'rewrite_numbers.c',
+  'sql.c',
+  'sql_literal.c',
 )

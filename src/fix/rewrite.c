@@ -6,18 +6,6 @@ enum {
     MAX_VALUES = 12 // of an IN list that is spelled out as ORs
 };
 
-const char *pl_sql_name(pl_arena *arena, const pl_expr *column) {
-    pl_buf name = {.arena = arena};
-    if (column->kind == PL_EXPR_FIELD)
-        pl_buf_printf(&name, "%s.", pl_sql_name(arena, column->first));
-    const char *quote = pl_is_identifier(column->name) ? "" : "`";
-    pl_buf_puts(&name, quote);
-    for (size_t i = 0; i < column->name.len; i++)
-        pl_buf_repeat(&name, column->name.ptr[i], column->name.ptr[i] == '`' ? 2 : 1);
-    pl_buf_puts(&name, quote);
-    return pl_buf_text(&name);
-}
-
 pl_str pl_rewriter_type(const pl_rewriter *rewriter, const pl_expr *column) {
     if (!pl_is_column_path(column))
         return (pl_str){0};

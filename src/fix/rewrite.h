@@ -3,6 +3,7 @@
 #define PL_FIX_REWRITE_H
 
 #include "analysis/condition.h"
+#include "fix/sql.h"
 
 typedef struct pl_rewrite {
     const char *sql;        // NULL when there is none
@@ -13,8 +14,5 @@ typedef struct pl_rewrite {
 
 // For terms that are joined by AND. There is a rewrite only if each has one.
 pl_rewrite pl_rewrite_terms(pl_op *scan, const pl_expr *const *terms, size_t count);
-
-// A column or struct field as SQL spells it.
-const char *pl_sql_name(pl_arena *arena, const pl_expr *column);
 
 #endif

@@ -18,16 +18,9 @@ static bool period_of(pl_date date, period *days) {
            pl_date_to_days((pl_date){date.year + ends_year, ends_year ? 1 : date.month + 1, 1}, &days->after);
 }
 
-// Up to Spark 3.1 a date literal prints as its number of days.
-static bool read_date(pl_str text, pl_date *date) {
-    int64_t days;
-    return pl_str_to_int(text, &days) ? pl_date_from_days(days, date)
-                                      : pl_date_parse(text, pl_str_of("yyyy-MM-dd"), date);
-}
-
 static bool day_of(pl_str text, period *days) {
     pl_date date;
-    return read_date(text, &date) && period_of(date, days);
+    return pl_date_read(text, &date) && period_of(date, days);
 }
 
 // The period that truncates to `date`.
@@ -97,7 +90,7 @@ static bool solve(pl_test test, solution *found) {
     if (pl_expr_is_call(call, "datediff"))
         return call->count == 2 && solve_datediff(call, test, found);
     if (pl_expr_is_call(call, "trunc"))
-        return read_date(test.value, &date) && truncated_period(second->text, date, &found->days) &&
+        return pl_date_read(test.value, &date) && truncated_period(second->text, date, &found->days) &&
                found->days.after > found->days.first + 1;
     found->type = "timestamp";
     // A pattern with a comma in it reads as several arguments.

@@ -104,13 +104,16 @@ bool pl_ignores_order(const pl_expr *call) {
         pl_function_name(call));
 }
 
-bool pl_returns_string(const pl_expr *expr) {
-    return expr->kind == PL_EXPR_CALL &&
-           is_listed(
-               " concat_ws date_format format_string from_unixtime get_json_object hex initcap lower lpad ltrim md5 "
-               "regexp_extract regexp_replace replace rpad rtrim sha1 sha2 substr substring substring_index translate "
-               "trim upper ",
-               expr->name);
+bool pl_is_arithmetic(const pl_expr *expr) {
+    return expr->kind == PL_EXPR_BINARY && is_listed(" + - * / % div & | ^ << >> >>> ", expr->name);
+}
+
+bool pl_is_choice(const pl_expr *expr) {
+    return pl_expr_is_call(expr, "CASE") || pl_expr_is_call(expr, "if");
+}
+
+bool pl_is_branch(const pl_expr *choice, size_t index) {
+    return index % 2 == 1 || index + 1 == choice->count;
 }
 
 bool pl_is_char_padding(const pl_expr *expr) {
@@ -118,6 +121,19 @@ bool pl_is_char_padding(const pl_expr *expr) {
         return expr->first && (expr->first->kind == PL_EXPR_COLUMN || pl_is_char_padding(expr->first));
     return (pl_expr_is_call(expr, "static_invoke") || pl_expr_is_call(expr, "staticinvoke")) &&
            pl_str_has(expr->text, "readSidePadding");
+}
+
+const pl_expr *pl_inside_internal_call(const pl_expr *expr) {
+    if (!pl_expr_is(expr, PL_EXPR_CALL))
+        return NULL;
+    if (is_listed(" assertnotnull checkoverflow knownfloatingpointnormalized knownnotcontainsnull knownnotnull "
+                  "knownnullable mapsort normalizenanandzero promote_precision toprettystring ",
+                  expr->name))
+        return expr->first;
+    if (pl_expr_is_call(expr, "rpad") || !pl_is_char_padding(expr))
+        return NULL;
+    // Spark 4 prints "static_invoke(Class.method(column, 8))", and Spark 3 "staticinvoke(class, type, method, column".
+    return expr->count == 1 ? expr->first->first : pl_expr_child(expr, 3);
 }
 
 bool pl_is_runtime_filter(const pl_expr *expr) {

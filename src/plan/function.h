@@ -8,10 +8,15 @@
 bool pl_is_udf_call(const pl_expr *expr);
 // A call whose result depends on chance, or on the partition that the row is in.
 bool pl_is_nondeterministic_call(const pl_expr *expr);
-// One of the common functions that make text.
-bool pl_returns_string(const pl_expr *expr);
+// A sum, a product, a bitwise operation or the like.
+bool pl_is_arithmetic(const pl_expr *expr);
+// CASE or if, and whether its argument is a result rather than a test.
+bool pl_is_choice(const pl_expr *expr);
+bool pl_is_branch(const pl_expr *choice, size_t index);
 // The blanks that Spark adds to a CHAR column: as it reads it (from 3.4), or with rpad() as it compares it.
 bool pl_is_char_padding(const pl_expr *expr);
+// What the user wrote, if `expr` is a call that Spark wraps around it by itself; else NULL.
+const pl_expr *pl_inside_internal_call(const pl_expr *expr);
 // A filter that Spark adds at run time to prune a join's input.
 bool pl_is_runtime_filter(const pl_expr *expr);
 

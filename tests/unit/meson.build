@@ -6,6 +6,7 @@ unit_tests = [
   'data_type',
   'expr',
   'analysis',
+  'sql',
   'input',
   'input_properties',
 ]

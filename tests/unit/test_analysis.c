@@ -67,7 +67,7 @@ TEST(a_column_is_traced_through_aliases_and_reuse) {
                                                       "8), REPARTITION_BY_COL, [plan_id=1]\n");
     const pl_expr *day = pl_expr_parse(arena, pl_str_of("day#7"));
     assert_ptr_equal(pl_trace_column(analysis, op_at(analysis, 0), day).op, op_at(analysis, 2));
-    assert_str_is(pl_type_of(analysis, op_at(analysis, 0), day), "date");
+    assert_str_is(pl_type_of(analysis, op_at(analysis, 0), day)->text, "date");
     assert_null(pl_trace_column(analysis, op_at(analysis, 1), day).op);
 }
 
