@@ -186,6 +186,7 @@ static cursor scan_metrics(cursor at, cursor end, pl_task_end *task) {
         /*!local:re2c
             "\"Executor Deserialize Time\":" { READ(PL_TASK_DESERIALIZE_MS); }
             "\"Executor Run Time\":"         { READ(PL_TASK_RUN_MS); }
+            "\"Executor CPU Time\":"         { READ(PL_TASK_CPU_NS); }
             "\"Result Size\":"               { READ(PL_TASK_RESULT_BYTES); }
             "\"JVM GC Time\":"               { READ(PL_TASK_GC_MS); }
             "\"Result Serialization Time\":" { READ(PL_TASK_SERIALIZE_MS); }

@@ -28,6 +28,7 @@ typedef PL_VEC(pl_conf_entry) pl_conf;
 // Of one task, or summed over many.
 typedef struct pl_metrics {
     int64_t run_ms;  // "task time": what the executor spent in the task's own code
+    int64_t cpu_ns;  // of the task's own thread, and so without Python workers
     int64_t held_ms; // from launch to finish, as the driver saw it
     int64_t gc_ms, fetch_wait_ms;
     int64_t setup_ms; // unpacking the task, and packing and fetching its result
@@ -168,6 +169,11 @@ static inline bool pl_query_is_logged(const pl_query *query) {
 
 static inline int64_t pl_measure_sum(int64_t sum, int64_t more) {
     return sum + more < 0 ? 0 : sum + more < PL_MAX_MEASURE ? sum + more : PL_MAX_MEASURE;
+}
+
+// The figure that a busy cluster does not change.
+static inline double pl_cpu_ms(const pl_metrics *metrics) {
+    return (double)metrics->cpu_ns / 1e6;
 }
 
 void pl_metrics_add(pl_metrics *sum, const pl_metrics *more);

@@ -1,5 +1,7 @@
 #include "cli/policy.h"
 
+#include <signal.h>
+
 #include "base/path.h"
 #include "base/units.h"
 #include "cli/open.h"
@@ -13,8 +15,11 @@ typedef struct pl_rc_use {
 void pl_policy_begin(pl_policy *self, const pl_request *request, const pl_inputs *inputs) {
     pl_arena *arena = request->arena;
     *self = (pl_policy){request, inputs, pl_configs_new(arena, request), PL_NEW_ARRAY(arena, pl_config, inputs->count)};
-    if (request->write_baseline)
+    if (request->write_baseline) {
         self->target = pl_baseline_open(arena, request, request->write_baseline);
+        // It is written last, and must be even if the reader of the report has left, as `head` does.
+        (void)signal(SIGPIPE, SIG_IGN);
+    }
     PL_EACH (i, *inputs) {
         if (inputs->items[i].ends_folder)
             continue;

@@ -1,6 +1,7 @@
 #include "cli/printer.h"
 
 #include <errno.h>
+#include <poll.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -81,9 +82,15 @@ void pl_printer_end(pl_printer *printer) {
     put(stdout, pl_buf_str(&out));
 }
 
+// Only a command that ignores SIGPIPE lives to see this.
+static bool reader_has_left(void) {
+    struct pollfd output = {STDOUT_FILENO, POLLOUT};
+    return poll(&output, 1, 0) > 0 && (output.revents & (POLLERR | POLLHUP));
+}
+
 int pl_print_all(const pl_buf *text, int status) {
     put(stdout, pl_buf_str(text));
-    if (fflush(stdout) == 0 && !ferror(stdout))
+    if ((fflush(stdout) == 0 && !ferror(stdout)) || reader_has_left())
         return status;
     (void)fprintf(stderr, "planlint: error: cannot write the output: %s\n", strerror(errno));
     return PL_EXIT_TROUBLE;

@@ -13,6 +13,7 @@ static const char *const PATHS[PL_TASK_FIELD_COUNT][3] = {
     [PL_TASK_FINISH_TIME] = {"Task Info", "Finish Time"},
     [PL_TASK_DESERIALIZE_MS] = {"Task Metrics", "Executor Deserialize Time"},
     [PL_TASK_RUN_MS] = {"Task Metrics", "Executor Run Time"},
+    [PL_TASK_CPU_NS] = {"Task Metrics", "Executor CPU Time"},
     [PL_TASK_RESULT_BYTES] = {"Task Metrics", "Result Size"},
     [PL_TASK_GC_MS] = {"Task Metrics", "JVM GC Time"},
     [PL_TASK_SERIALIZE_MS] = {"Task Metrics", "Result Serialization Time"},

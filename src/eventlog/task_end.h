@@ -13,6 +13,7 @@ typedef enum pl_task_field {
     PL_TASK_FINISH_TIME,
     PL_TASK_DESERIALIZE_MS,
     PL_TASK_RUN_MS,
+    PL_TASK_CPU_NS,
     PL_TASK_RESULT_BYTES,
     PL_TASK_GC_MS,
     PL_TASK_SERIALIZE_MS,

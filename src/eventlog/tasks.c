@@ -17,6 +17,7 @@ static pl_metrics metrics_of(const int64_t *fields) {
                     (fetching_since ? at_least_zero(finish - fetching_since) : 0);
     return (pl_metrics){
         .run_ms = fields[PL_TASK_RUN_MS],
+        .cpu_ns = fields[PL_TASK_CPU_NS],
         .held_ms = held,
         .gc_ms = fields[PL_TASK_GC_MS],
         .fetch_wait_ms = fields[PL_TASK_FETCH_WAIT_MS],

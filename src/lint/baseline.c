@@ -1,7 +1,7 @@
 #include "lint/baseline.h"
 
 // A fingerprint also tells the plans of a file apart by their order, which an edit can change. This does not.
-static uint64_t fault_of(const pl_finding *finding) {
+static uint64_t first_fingerprint(const pl_finding *finding) {
     return pl_finding_fingerprint(finding, 0);
 }
 
@@ -29,6 +29,15 @@ static void keep_shown(pl_finding **findings, size_t *count) {
     *count = kept;
 }
 
+static void spend(pl_accepted *entry, pl_finding *finding) {
+    if (!entry || finding->severity > entry->severity)
+        return;
+    size_t wanted = finding->occurrences - finding->accepted_occurrences;
+    size_t spent = wanted < entry->occurrences ? wanted : entry->occurrences;
+    finding->accepted_occurrences += spent;
+    entry->occurrences -= spent;
+}
+
 void pl_baseline_hide(const pl_accepted_list *accepted, pl_results *results) {
     if (!accepted->count)
         return;
@@ -36,17 +45,15 @@ void pl_baseline_hide(const pl_accepted_list *accepted, pl_results *results) {
     pl_accepted *copies = PL_NEW_ARRAY(results->arena, pl_accepted, accepted->count);
     PL_EACH (i, *accepted) {
         copies[i] = accepted->items[i];
-        *pl_map_slot(results->arena, &unspent, copies[i].fingerprint) = &copies[i];
+        *pl_map_slot(results->arena, &unspent, pl_accepted_key(&copies[i])) = &copies[i];
     }
     size_t count;
     pl_finding **ordered = in_order_found(results, &count);
     for (size_t i = 0; i < count; i++) {
         pl_finding *finding = ordered[i];
-        pl_accepted *entry = finding ? pl_map_get(&unspent, fault_of(finding)) : NULL;
-        if (entry && finding->severity <= entry->severity) {
-            finding->accepted_occurrences =
-                finding->occurrences < entry->occurrences ? finding->occurrences : entry->occurrences;
-            entry->occurrences -= finding->accepted_occurrences;
+        if (finding) {
+            spend(pl_map_get(&unspent, finding->fault), finding);
+            spend(pl_map_get(&unspent, first_fingerprint(finding)), finding);
         }
     }
     PL_EACH (i, results->findings) {
@@ -67,11 +74,11 @@ pl_accepted_list pl_baseline_accept(const pl_results *results) {
     pl_map entries = {0};
     PL_EACH (i, results->findings) {
         const pl_finding *finding = results->findings.items[i];
-        void **slot = pl_map_slot(results->arena, &entries, fault_of(finding));
+        void **slot = pl_map_slot(results->arena, &entries, finding->fault);
         if (!*slot) {
             *slot = &list.items[list.count];
-            list.items[list.count++] =
-                (pl_accepted){finding->rule->name, fault_of(finding), .message = finding->message};
+            list.items[list.count++] = (pl_accepted){finding->rule->name, finding->fault, first_fingerprint(finding),
+                                                     .message = finding->message};
         }
         pl_accepted *entry = *slot;
         entry->occurrences += finding->occurrences;

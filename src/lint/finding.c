@@ -38,6 +38,7 @@ pl_finding pl_finding_copy(pl_arena *arena, const pl_finding *finding, bool plan
     for (size_t i = 0; i < PL_COUNT(texts); i++)
         *texts[i] = copy_text(arena, *texts[i]);
     copy.fix = pl_fix_copy(arena, &finding->fix);
+    copy.terms = (pl_exprs){0};
     copy.cause = NULL;
     copy.folded_into = NULL;
     return copy;

@@ -4,6 +4,7 @@
 
 #include "app/application.h"
 #include "fix/fix.h"
+#include "plan/expr.h"
 #include "plan/plan.h"
 
 typedef enum pl_severity {
@@ -53,10 +54,12 @@ typedef struct pl_finding {
     // What it is about, without ids, sizes or wording. An application's findings of one rule with the same identity
     // merge into one. Fingerprints are made from it, and users store those, so its spelling must not change.
     const char *identity;
+    pl_exprs terms;              // the conditions that it is about, if any; gone with the plan
     size_t occurrences;          // how many merged into it, counting itself
     size_t accepted_occurrences; // how many of them a baseline has
-    uint64_t fingerprint;
-    size_t order; // of discovery
+    uint64_t fingerprint;        // in reports, and in baselines of version 1
+    uint64_t fault;              // in later baselines: see fault.h
+    size_t order;                // of discovery
 
     // Its impact, for ranking and for the threshold; each is 0 when unknown.
     double bytes, task_ms;

@@ -4,6 +4,7 @@
 #include "base/hash.h"
 #include "lint/blind_spots.h"
 #include "lint/causes.h"
+#include "lint/fault.h"
 #include "lint/impact.h"
 #include "lint/reasons.h"
 #include "lint/runtime.h"
@@ -104,7 +105,7 @@ typedef struct merged {
 } merged;
 
 static uint64_t key_of(const pl_finding *finding) {
-    return pl_hash_str(finding->rule->number, pl_str_of(finding->identity));
+    return pl_hash_str(finding->fault, pl_str_of(finding->identity));
 }
 
 static bool is_worse(const pl_finding *finding, const merged *group) {
@@ -155,6 +156,7 @@ static void gather_repeats(pl_lint *lint) {
 static void keep(pl_linter *linter, pl_lint *lint) {
     const pl_findings *findings = &lint->results->findings;
     if (findings->count) {
+        pl_key_faults(lint);
         gather_repeats(lint);
         pl_weigh_findings(lint);
         pl_link_causes(lint->arena, findings);

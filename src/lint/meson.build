@@ -2,6 +2,7 @@ core_sources += files(
   'baseline.c',
   'blind_spots.c',
   'causes.c',
+  'fault.c',
   'finding.c',
   'impact.c',
   'linter.c',

@@ -36,7 +36,7 @@ static uint64_t stamp_of(pl_arena *arena, pl_lsp_config config) {
         pl_buf_printf(&all, "%s %a\n", settings->table_sizes.items[i].table, settings->table_sizes.items[i].bytes);
     PL_EACH (i, config.accepted) {
         const pl_accepted *entry = &config.accepted.items[i];
-        pl_buf_printf(&all, "%llx %zu %d\n", (unsigned long long)entry->fingerprint, entry->occurrences,
+        pl_buf_printf(&all, "%llx %zu %d\n", (unsigned long long)pl_accepted_key(entry), entry->occurrences,
                       (int)entry->severity);
     }
     PL_EACH (i, config.faults)

@@ -3,13 +3,14 @@
 #include <stdlib.h>
 
 #include "base/hash.h"
+#include "base/secrets.h"
 #include "base/text.h"
 #include "lint/registry.h"
 #include "report/json_output.h"
 
 enum {
-    VERSION = 1,
-    FINGERPRINT_DIGITS = 16
+    VERSION = 2,
+    KEY_DIGITS = 16
 };
 static const char FORMAT[] = "planlint-baseline";
 
@@ -41,16 +42,23 @@ pl_accepted_list pl_baseline_for(const pl_baseline *baseline, pl_arena *scratch,
     return part ? part->accepted : (pl_accepted_list){0};
 }
 
+// A fault cannot be made from a fingerprint, so an entry keeps its kind until its file is linted again.
+static const char *key_name(bool is_version_1) {
+    return is_version_1 ? "fingerprint" : "fault";
+}
+
 static bool read_entry(pl_arena *arena, json_t *object, pl_accepted_list *list) {
-    const char *rule, *fingerprint, *severity, *message = "";
+    const char *rule, *key, *severity, *message = "";
     json_int_t occurrences;
-    if (json_unpack(object, "{ss ss sI ss s?s}", "rule", &rule, "fingerprint", &fingerprint, "places", &occurrences,
+    bool is_version_1 = !json_object_get(object, "fault");
+    if (json_unpack(object, "{ss ss sI ss s?s}", "rule", &rule, key_name(is_version_1), &key, "places", &occurrences,
                     "severity", &severity, "message", &message) != 0 ||
-        occurrences < 1 || strspn(fingerprint, "0123456789abcdef") != FINGERPRINT_DIGITS ||
-        fingerprint[FINGERPRINT_DIGITS])
+        occurrences < 1 || strspn(key, "0123456789abcdef") != KEY_DIGITS || key[KEY_DIGITS])
         return false;
-    pl_accepted entry = {pl_str_copy(arena, pl_str_of(rule)), strtoull(fingerprint, NULL, 16), (size_t)occurrences,
-                         PL_INFO, pl_str_copy(arena, pl_str_of(message))};
+    pl_accepted entry = {pl_str_copy(arena, pl_str_of(rule)), .occurrences = (size_t)occurrences,
+                         .message = pl_hide_secrets(arena, pl_str_of(pl_str_copy(arena, pl_str_of(message)))).ptr,
+                         .is_version_1 = is_version_1};
+    *(is_version_1 ? &entry.fingerprint : &entry.fault) = strtoull(key, NULL, 16);
     while (entry.severity < PL_SEVERITY_COUNT && strcmp(severity, pl_severity_name(entry.severity)) != 0)
         entry.severity++;
     PL_PUSH(arena, *list, entry);
@@ -75,7 +83,7 @@ static const char *read_root(pl_baseline *baseline, json_t *root) {
             is_valid = read_entry(baseline->arena, json_array_get(entries, i), &part->accepted);
         if (!is_valid)
             return pl_format(baseline->arena,
-                             "each entry of '%s' in this baseline needs a valid rule, fingerprint, places and severity",
+                             "each entry of '%s' in this baseline needs a valid rule, fault, places and severity",
                              part->file);
     }
     return NULL;
@@ -104,11 +112,12 @@ void pl_baseline_apply(pl_baseline *baseline, const pl_registry *registry, const
     part->accepted = (pl_accepted_list){PL_NEW_ARRAY(baseline->arena, pl_accepted, room), update->found.count, room};
     PL_EACH (i, update->found) {
         part->accepted.items[i] = update->found.items[i];
+        *pl_map_slot(baseline->arena, &found, update->found.items[i].fault) = &part->accepted.items[i];
         *pl_map_slot(baseline->arena, &found, update->found.items[i].fingerprint) = &part->accepted.items[i];
     }
     PL_EACH (i, earlier) {
         const pl_accepted *old = &earlier.items[i];
-        pl_accepted *entry = pl_map_get(&found, old->fingerprint);
+        pl_accepted *entry = pl_map_get(&found, pl_accepted_key(old));
         const pl_rule *rule = pl_rule_named(registry, pl_str_of(old->rule));
         bool is_judged = rule && pl_rules_have(update->judged, rule->number);
         if (entry) {
@@ -132,7 +141,7 @@ static int by_file(const void *a, const void *b) {
 static int by_rule(const void *left, const void *right) {
     const pl_accepted *a = left, *b = right;
     int order = strcmp(a->rule, b->rule);
-    return order ? order : (a->fingerprint > b->fingerprint) - (a->fingerprint < b->fingerprint);
+    return order ? order : (pl_accepted_key(a) > pl_accepted_key(b)) - (pl_accepted_key(a) < pl_accepted_key(b));
 }
 
 void pl_baseline_print(pl_baseline *baseline, pl_buf *out) {
@@ -149,10 +158,11 @@ void pl_baseline_print(pl_baseline *baseline, pl_buf *out) {
         PL_EACH (j, *list) {
             const pl_accepted *entry = &list->items[j];
             pl_json_add(out, j ? ",\n      " : ": [\n      ",
-                        json_pack("{ss ss sI ss so}", "rule", entry->rule, "fingerprint",
-                                  pl_format(out->arena, "%016llx", (unsigned long long)entry->fingerprint), "places",
-                                  (json_int_t)entry->occurrences, "severity", pl_severity_name(entry->severity),
-                                  "message", pl_json_text(out->arena, entry->message)));
+                        json_pack("{ss ss sI ss so}", "rule", entry->rule, key_name(entry->is_version_1),
+                                  pl_format(out->arena, "%016llx", (unsigned long long)pl_accepted_key(entry)),
+                                  "places", (json_int_t)entry->occurrences, "severity",
+                                  pl_severity_name(entry->severity), "message",
+                                  pl_json_text(out->arena, entry->message)));
         }
         pl_buf_puts(out, "\n    ]");
         separator = ",\n    ";

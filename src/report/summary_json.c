@@ -17,6 +17,7 @@ static void set_execution(json_t *object, const pl_query *query) {
 
 static void set_metrics(json_t *object, const pl_metrics *total) {
     set_int(object, "run_ms", total->run_ms);
+    set_int(object, "cpu_ms", (int64_t)pl_cpu_ms(total));
     set_int(object, "gc_ms", total->gc_ms);
     set_int(object, "fetch_wait_ms", total->fetch_wait_ms);
     set_int(object, "scheduler_delay_ms", total->delay_ms);

@@ -117,7 +117,7 @@ def test_nothing_is_written_when_an_input_fails(project, args):
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        ('{"format": "planlint-baseline", "version": 2, "other": []}', "upgrade"),
+        ('{"format": "planlint-baseline", "version": 3, "other": []}', "upgrade"),
         ('{"version": 1, "findings": []}', "not a baseline"),
         ('{"format": "planlint-baseline", "version": 1, "files": {"a": [{}]}}', "each entry"),
         ("{\n<<<<<<< HEAD\n", "merge conflict"),
