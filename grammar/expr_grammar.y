@@ -72,7 +72,9 @@ item:
 | DISTINCT expr   { $$ = $expr; $$->is_distinct = true; }
 | expr ALIAS      { $$ = pl_expr_tag(NODE(ALIAS, @$, $ALIAS->name, $expr, NULL), $ALIAS); }
 | expr TYPE       { $$ = NODE(CAST, @$, @TYPE, $expr, NULL); }
-| expr DIRECTION  { $$ = NODE(ORDER, @$, @DIRECTION, $expr, NULL); }
+| expr DIRECTION  { $$ = NODE(ORDER, @$, @DIRECTION, $expr, NULL);
+                    $$->is_descending = pl_str_starts(@DIRECTION, "DESC");
+                    $$->nulls_first = pl_str_ends(@DIRECTION, "FIRST"); }
 ;
 
 expr:

@@ -1,8 +1,7 @@
 #include "parse/builder.h"
 
-#include "base/brackets.h"
-#include "base/units.h"
 #include "parse/resolve.h"
+#include "plan/argument_text.h"
 
 static size_t offset_of(const pl_builder *builder, const char *place) {
     return (size_t)(place - builder->text.ptr);
@@ -42,21 +41,6 @@ void pl_refuse_plan(pl_builder *builder, pl_remark why) {
     builder->ignores = (pl_remarks){0};
 }
 
-// "(sizeInBytes=1.5 MiB, rowCount=2.00E+3)"
-static void read_statistics(pl_op *op, pl_str statistics) {
-    if (!pl_str_ends(statistics, ")"))
-        return;
-    for (pl_str rest = {statistics.ptr + 1, statistics.len - 2}; rest.len;) {
-        pl_str item = pl_next_argument(&rest);
-        double number;
-        // Spark prints the largest long, 8.0 EiB, for a size that it does not know.
-        if (pl_str_eat(&item, "sizeInBytes=") && pl_parse_bytes(item, &number) && number < 0x1p62)
-            op->stated_bytes = number;
-        else if (pl_str_eat(&item, "rowCount=") && pl_parse_count(item, &number))
-            op->stated_rows = number;
-    }
-}
-
 pl_op *pl_build_op(pl_builder *builder, const pl_placed *node) {
     const pl_tree_line *line = &node->line;
     pl_op *op = pl_alloc_bytes(builder->arena, sizeof *op);
@@ -85,7 +69,8 @@ pl_op *pl_build_op(pl_builder *builder, const pl_placed *node) {
         op->label.len = op->length = op->label.len - line->statistics.len - strlen(" Statistics");
         op->label.len -= pl_str_ends(op->label, ",");
     }
-    read_statistics(op, line->statistics);
+    if (pl_str_ends(line->statistics, ")"))
+        pl_op_read_statistics(op, line->statistics);
     PL_PUSH(builder->arena, builder->plan->ops, op);
     return op;
 }

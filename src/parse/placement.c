@@ -7,7 +7,7 @@ enum {
 
 typedef struct spot {
     size_t parent;
-    pl_role role;
+    pl_line_role role;
     bool found, after_gap;
 } spot;
 
@@ -126,7 +126,7 @@ static spot by_margins(const pl_placement *placement, const pl_tree_line *line) 
     return (spot){index, PL_ROLE_INPUT, has_room(&placement->nodes.items[index]), false};
 }
 
-static spot under_header(const pl_placement *placement, pl_role header) {
+static spot under_header(const pl_placement *placement, pl_line_role header) {
     size_t index = placement->nodes.count - 1;
     const pl_placed *node = &placement->nodes.items[index];
     // Photon can print an Initial Plan alone, which then is the plan.

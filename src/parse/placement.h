@@ -14,7 +14,7 @@ typedef enum pl_strategy {
 typedef struct pl_placed {
     pl_tree_line line;
     size_t parent, depth; // the root is its own parent
-    pl_role role;
+    pl_line_role role;
     size_t child_column; // where the connectors of its inputs start
     int inputs;
     bool inputs_closed, inner_open, has_final, has_initial;

@@ -71,7 +71,7 @@ static bool skip_to_branch(const pl_tree *tree, pl_line *line, interruption *ski
 
 // The root under "== Final Plan ==" has no connector.
 static bool read_headed_root(const pl_tree *tree, pl_line *line, pl_tree_line *root) {
-    pl_role header = line->kind == PL_LINE_FINAL ? PL_ROLE_FINAL : PL_ROLE_INITIAL;
+    pl_line_role header = line->kind == PL_LINE_FINAL ? PL_ROLE_FINAL : PL_ROLE_INITIAL;
     pl_line next = pl_line_after(line, tree->limit);
     for (int skipped = 0; skipped < MAX_INTERRUPTION && next.kind != PL_LINE_END && next.kind <= PL_LINE_DETAIL;
          skipped++) {

@@ -5,12 +5,12 @@
 #include "parse/line.h"
 
 // Which of its parent's groups a line is in.
-typedef enum pl_role {
+typedef enum pl_line_role {
     PL_ROLE_INPUT,
     PL_ROLE_INNER,
     PL_ROLE_FINAL,
     PL_ROLE_INITIAL
-} pl_role;
+} pl_line_role;
 
 typedef struct pl_tree_line {
     pl_operator type;
@@ -19,11 +19,11 @@ typedef struct pl_tree_line {
     const char *number_start, *number_end; // of " (12)"
     int number;
     int open_brackets;
-    pl_role header;    // PL_ROLE_FINAL or PL_ROLE_INITIAL for the root under such a header
-    bool is_root;      // it has no connector
-    bool is_marked;    // "*" or "^": only physical operators have these
-    bool is_joined;    // the next line follows on the same line
-    bool lacks_parent; // the paste starts below it, so a stand-in is the root
+    pl_line_role header; // PL_ROLE_FINAL or PL_ROLE_INITIAL for the root under such a header
+    bool is_root;        // it has no connector
+    bool is_marked;      // "*" or "^": only physical operators have these
+    bool is_joined;      // the next line follows on the same line
+    bool lacks_parent;   // the paste starts below it, so a stand-in is the root
     bool follows_ellipsis;
     bool cut;
 } pl_tree_line;

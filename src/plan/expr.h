@@ -31,6 +31,7 @@ typedef struct pl_expr {
     bool is_starred;  // a source filter that the source handles fully
     bool is_distinct; // the argument of a DISTINCT aggregate
     bool is_partial;  // this or something in it is opaque, or a list was cut short: absence proves nothing
+    bool is_descending, nulls_first; // of a sort order
     pl_str text, name;
     int64_t id; // of a column or alias. Where ids are scrubbed to #x it is negative, and made from the name.
     size_t count;

@@ -83,7 +83,7 @@ typedef enum pl_trait {
     PL_SPREADS_WORK = 1 << 9,   // a shuffle below it sets its parallelism or its files, whatever the keys
     PL_HOLDS_LOGICAL = 1 << 10, // what is printed under it may be a logical plan
     PL_HAS_NO_KEYS = 1 << 11,
-    PL_HAS_COUNT = 1 << 12,          // its first number is a row or partition count
+    PL_HAS_LIMIT = 1 << 12,          // its first number is a limit on its rows
     PL_HIDES_DISTRIBUTION = 1 << 13, // it may need its input grouped or sorted in a way that it does not print
     PL_RUNS_PYTHON = 1 << 14,
     PL_HOLDS_NUMBERS = 1 << 15, // in Spark itself, this aggregate keeps only values of a fixed size
@@ -100,7 +100,7 @@ typedef struct pl_operator {
     pl_engine engine;
     int inputs;        // a count, or one of the two values above
     unsigned traits;   // pl_trait
-    const char *lists; // what its unnamed [lists] are, a letter each: see clause.c
+    const char *lists; // what its unnamed [lists] are, a letter each: see argument_grammar.y
     const char *words; // what it does, in plain words
 } pl_operator;
 

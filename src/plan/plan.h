@@ -82,8 +82,8 @@ struct pl_op {
     pl_detail *detail;
     double stated_bytes, stated_rows; // from "Statistics(...)", or PL_UNKNOWN
     const pl_measured *measured;
-    struct pl_clauses *clauses; // read on demand: see clause.h
-    struct pl_scan *scan;       // read on demand: see scan.h
+    struct pl_read_arguments *arguments; // read on demand: see arguments.h
+    struct pl_scan *scan;                // read on demand: see scan.h
 };
 
 typedef enum pl_mode {

@@ -1,10 +1,10 @@
 #include "plan/scan.h"
 
-#include "base/brackets.h"
 #include "base/hash.h"
 #include "base/map.h"
 #include "base/units.h"
 #include "plan/scan_line.h"
+#include "plan/scan_reader.h"
 
 typedef struct scan_state {
     pl_scan scan; // first, so that pl_op.scan points to both
@@ -12,43 +12,53 @@ typedef struct scan_state {
     pl_map types; // of the schema's fields, by name
 } scan_state;
 
-static const struct {
-    const char *word;
+// One row for each source, with the signs by which a scan shows it. The first row that fits counts.
+static const struct source {
     pl_scan_format format;
-} FORMATS[] = {
-    {"parquet", PL_FORMAT_PARQUET},
-    {"delta", PL_FORMAT_PARQUET},
-    {"orc", PL_FORMAT_ORC},
-    {"csv", PL_FORMAT_CSV},
-    {"json", PL_FORMAT_JSON},
-    {"avro", PL_FORMAT_AVRO},
-    {"text", PL_FORMAT_TEXT},
-    {"binaryFile", PL_FORMAT_TEXT},
-    {"hive", PL_FORMAT_HIVE},
-    {"ExistingRDD", PL_FORMAT_RDD},
-    {"OneRowRelation", PL_FORMAT_ONE_ROW},
+    const char *word;            // that starts its title, or is its Format; in any case
+    const char *file_indexes[2]; // that start its Location
+    const char *in_name;         // of an engine's operator
+    const char *in_description;
+    bool has_versions;
+} SOURCES[] = {
+    {PL_FORMAT_PARQUET, "delta", .file_indexes = {"PreparedDelta", "Tahoe"}, .has_versions = true},
+    {PL_FORMAT_HIVE, "hive", .in_name = "Hive", .in_description = "HiveTableRelation"},
+    {PL_FORMAT_PARQUET, "parquet", .in_name = "Parquet"},
+    {PL_FORMAT_ORC, "orc", .in_name = "Orc"},
+    // "table (branch=null) [filters=..., groupedBy=...]"
+    {PL_FORMAT_ICEBERG, .in_name = "Iceberg", .in_description = "[filters=", .has_versions = true},
+    {PL_FORMAT_CSV, "csv"},
+    {PL_FORMAT_JSON, "json"},
+    {PL_FORMAT_AVRO, "avro"},
+    {PL_FORMAT_TEXT, "text"},
+    {PL_FORMAT_TEXT, "binaryFile"},
+    {PL_FORMAT_RDD, "ExistingRDD"},
+    {PL_FORMAT_ONE_ROW, "OneRowRelation"},
 };
 
-static pl_scan_format format_named(pl_str word) {
+static const struct source *source_named(pl_str word) {
     pl_str_eat(&word, "gpu");
-    for (size_t i = 0; i < PL_COUNT(FORMATS); i++)
-        if (pl_str_equal_nocase(word, pl_str_of(FORMATS[i].word)))
-            return FORMATS[i].format;
-    return PL_FORMAT_UNKNOWN;
+    for (size_t i = 0; word.len && i < PL_COUNT(SOURCES); i++)
+        if (pl_str_equal_nocase(word, pl_str_of(SOURCES[i].word)))
+            return &SOURCES[i];
+    return NULL;
 }
 
-static pl_str field_value(pl_op *op, const char *key) {
-    const pl_field *field = pl_op_field(op, key);
-    return field ? field->value : (pl_str){0};
+static const struct source *source_with_index(pl_str file_index) {
+    for (size_t i = 0; file_index.len && i < PL_COUNT(SOURCES); i++)
+        for (size_t j = 0; j < PL_COUNT(SOURCES[i].file_indexes) && SOURCES[i].file_indexes[j]; j++)
+            if (pl_str_starts(file_index, SOURCES[i].file_indexes[j]))
+                return &SOURCES[i];
+    return NULL;
 }
 
-// "InMemoryFileIndex(1 paths)[file:/warehouse/orders]". A path that Spark cut short names nothing.
-static pl_str first_path(pl_str location) {
-    pl_str paths = pl_str_after(location, "[");
-    pl_str path = pl_str_before(pl_str_before(paths, "]"), ", ");
-    if (path.len == paths.len || pl_str_ends(path, "...") || !pl_str_has(path, "/"))
-        return (pl_str){0};
-    return path;
+static const struct source *source_described(pl_op *op) {
+    pl_str description = pl_op_argument_text(op, PL_ARG_DESCRIPTION);
+    for (const struct source *source = SOURCES; source < SOURCES + PL_COUNT(SOURCES); source++)
+        if ((source->in_name && pl_str_has(op->name, source->in_name)) ||
+            (source->in_description && pl_str_has(description, source->in_description)))
+            return source;
+    return source_named(pl_op_argument_text(op, PL_ARG_FORMAT));
 }
 
 // The last part of a path that is neither a partition folder, a file name nor a pattern.
@@ -63,109 +73,83 @@ static pl_str folder_name(pl_str path) {
     return path;
 }
 
-static bool is_any_of(pl_str word, const char *words) {
-    for (pl_str rest = pl_str_of(words); rest.len;)
-        if (pl_str_equal_nocase(word, pl_str_split(&rest, ' ')))
-            return true;
-    return false;
+static pl_str title_of(const pl_op *op) {
+    pl_str rest = pl_str_drop(op->label, op->name.len);
+    return pl_str_trim(op->plan->mode == PL_MODE_FORMATTED ? rest : pl_scan_line_title(rest));
 }
 
-// Whether the query that stands for a JDBC table has a row limit, in any dialect, or is an aggregate without groups.
-static bool limits_rows(pl_str query) {
-    pl_str rest = pl_str_after(query, " ");
-    bool is_aggregate = pl_str_has(rest, "(") && is_any_of(pl_str_before(rest, "("), "count min max sum avg");
-    while (rest.len) {
-        pl_str word = pl_str_split(&rest, ' ');
-        if (is_any_of(word, "limit fetch top rownum"))
-            return true;
-        is_aggregate &= !is_any_of(word, "group over");
+static void read_jdbc(pl_scan *scan, const pl_scan_title *title) {
+    scan->format = PL_FORMAT_JDBC;
+    scan->is_v2 |= title->is_v2;
+    scan->table = title->rest;
+    scan->is_query = pl_str_has(scan->table, "(");
+    scan->name = scan->is_query ? pl_str_of("a JDBC query") : pl_str_after_last(scan->table, '.');
+    scan->jdbc_partitions = title->jdbc_partitions;
+    scan->is_reduced = pl_lex_limits_rows(scan->table);
+}
+
+static void read_source(pl_op *op, pl_scan *scan, const pl_scan_title *title) {
+    pl_location location = pl_lex_location(pl_op_argument_text(op, PL_ARG_LOCATION));
+    const struct source *named = source_named(title->word), *source = source_with_index(location.file_index);
+    source = source ? source : named ? named : source_described(op);
+    scan->format = !scan->title.len && pl_str_is(op->name, "Scan") ? PL_FORMAT_RDD
+                   : source                                        ? source->format
+                                                                   : PL_FORMAT_UNKNOWN;
+    scan->has_versions = source && source->has_versions;
+    scan->path_count = location.count;
+
+    // A title with brackets is the toString of a relation or an RDD.
+    bool is_plain = !pl_str_has(scan->title, "(");
+    if (!named && scan->is_v2)
+        scan->table = pl_str_between(title->word.ptr, pl_str_end(scan->title));
+    else if (is_plain && scan->format != PL_FORMAT_RDD)
+        scan->table = title->rest;
+    if (named && is_plain) {
+        scan->format_word = title->word;
+        scan->title = title->rest;
     }
-    return is_aggregate;
-}
-
-static void read_title(pl_op *op, pl_scan *scan) {
-    pl_str title = pl_str_drop(op->label, op->name.len);
-    title = pl_str_trim(op->plan->mode == PL_MODE_FORMATTED ? title : pl_scan_line_title(title));
-    if (pl_str_starts(title, "[native_"))
-        title = pl_str_trim(pl_str_after(title, "]"));
-    if (pl_str_eat(&title, "JDBCRelation(")) {
-        scan->format = PL_FORMAT_JDBC;
-        scan->table = pl_str_before(title, ") [numPartitions=");
-        scan->table.len -= scan->table.len == title.len && pl_str_ends(title, ")");
-        pl_str count = pl_str_after(title, "[numPartitions=");
-        if (!pl_str_has(count, "]") || !pl_parse_count(pl_str_before(count, "]"), &scan->jdbc_partitions))
-            scan->jdbc_partitions = PL_UNKNOWN;
-        scan->is_reduced = limits_rows(scan->table);
-        return;
+    if (!scan->table.len) {
+        scan->table = pl_str_has(location.first_path, "/") ? location.first_path : (pl_str){0};
+        scan->has_more_paths = location.has_more;
+        scan->names_partition = pl_str_has(location.paths, "=");
     }
-    pl_str rest = title;
-    scan->format = format_named(pl_str_split(&rest, ' '));
-    if (pl_str_has(title, "JDBCScan"))
-        scan->format = PL_FORMAT_JDBC;
-    else if (scan->format == PL_FORMAT_UNKNOWN && scan->is_v2)
-        scan->table = title;
-    else if (scan->format != PL_FORMAT_RDD && !pl_str_has(title, "("))
-        scan->table = pl_str_trim(rest);
-    if (pl_str_is(op->name, "Scan") && !title.len)
-        scan->format = PL_FORMAT_RDD;
-}
-
-static pl_scan_format format_from_fields(pl_op *op) {
-    pl_str arguments = field_value(op, "Arguments");
-    if (pl_str_has(arguments, "HiveTableRelation") || pl_str_has(op->name, "Hive"))
-        return PL_FORMAT_HIVE;
-    if (pl_str_has(op->name, "Parquet") || pl_str_has(op->name, "Orc"))
-        return pl_str_has(op->name, "Orc") ? PL_FORMAT_ORC : PL_FORMAT_PARQUET;
-    // Iceberg describes a scan as "table (branch=null) [filters=..., groupedBy=...]".
-    if (pl_str_has(arguments, "[filters=") || pl_str_has(op->name, "Iceberg"))
-        return PL_FORMAT_ICEBERG;
-    return format_named(field_value(op, "Format"));
+    scan->name = pl_str_has(scan->table, "/") ? folder_name(scan->table) : pl_str_after_last(scan->table, '.');
 }
 
 const pl_scan *pl_op_scan(pl_op *op) {
     if (op->scan)
         return op->scan;
     pl_scan *scan = op->scan = &PL_NEW(op->plan->arena, scan_state)->scan;
-    scan->partitions = scan->jdbc_partitions = PL_UNKNOWN;
+    scan->partitions = scan->jdbc_partitions = scan->path_count = scan->buckets = scan->selected_buckets = PL_UNKNOWN;
     scan->is_v2 = pl_str_has(op->name, "BatchScan");
     if (op->cut && !pl_op_fields(op))
         return scan;
-    read_title(op, scan);
-    if (scan->format == PL_FORMAT_UNKNOWN)
-        scan->format = format_from_fields(op);
-    pl_str location = field_value(op, "Location");
-    scan->has_versions = scan->format == PL_FORMAT_ICEBERG || pl_str_starts(location, "PreparedDelta") ||
-                         pl_str_starts(location, "Tahoe");
-    if (!scan->table.len) {
-        scan->table = first_path(location);
-        scan->has_more_paths = pl_str_has(location, ", ");
-        scan->names_partition = pl_str_has(location, "=");
-    }
-    if (!pl_parse_count(field_value(op, "PartitionCount"), &scan->partitions))
-        scan->partitions = PL_UNKNOWN;
-    if (scan->format == PL_FORMAT_JDBC && pl_str_has(scan->table, "("))
-        scan->name = pl_str_of("a JDBC query");
+    scan->title = title_of(op);
+    pl_scan_title title = pl_lex_scan_title(scan->title);
+    if (title.is_jdbc)
+        read_jdbc(scan, &title);
     else
-        scan->name = pl_str_has(scan->table, "/") ? folder_name(scan->table) : pl_str_after_last(scan->table, '.');
+        read_source(op, scan, &title);
+    if (!pl_parse_count(pl_op_argument_text(op, PL_ARG_PARTITION_COUNT), &scan->partitions))
+        scan->partitions = PL_UNKNOWN;
+    pl_lex_buckets(scan, pl_op_argument_text(op, PL_ARG_BUCKETED), pl_op_argument_text(op, PL_ARG_SELECTED_BUCKETS));
 
     // ReadSchema comes after the filters in every mode.
-    pl_str schema = field_value(op, "ReadSchema");
+    pl_str schema = pl_op_argument_text(op, PL_ARG_READ_SCHEMA);
     scan->is_whole = pl_str_eat(&schema, "struct<");
-    scan->has_all_types = pl_str_ends(schema, ">") && !pl_str_has(schema, " more fields");
+    scan->has_all_types = pl_str_ends(schema, ">") && !pl_op_may_hold(op, PL_ARG_READ_SCHEMA, PL_AN_ELISION);
     scan->schema = pl_str_take(schema, schema.len - pl_str_ends(schema, ">"));
-    pl_str buckets = field_value(op, "Bucketed");
-    scan->has_unused_buckets = pl_str_starts(buckets, "false") && !pl_str_has(buckets, "not read");
-    scan->is_bucketed = pl_str_starts(buckets, "true") || (!buckets.len && pl_op_field(op, "SelectedBucketsCount"));
     return scan;
 }
 
 bool pl_scan_is_jdbc(pl_op *op) {
-    return pl_str_starts(pl_str_drop(op->label, op->name.len), " JDBCRelation(") ||
-           (op->scan && op->scan->format == PL_FORMAT_JDBC);
+    pl_str title = pl_str_drop(op->label, op->name.len);
+    return (op->scan || pl_str_starts(title, " JDBC") || pl_str_starts(title, " org.")) &&
+           pl_op_scan(op)->format == PL_FORMAT_JDBC;
 }
 
 bool pl_scan_ends_with_schema(pl_op *op) {
-    pl_str output = pl_op_clause_text(op, PL_OUTPUT), schema = field_value(op, "ReadSchema");
+    pl_str output = pl_op_argument_text(op, PL_OUTPUT), schema = pl_op_argument_text(op, PL_ARG_READ_SCHEMA);
     pl_str column = pl_str_trim(pl_str_after_last(pl_str_drop(output, 1), ','));
     pl_str name = pl_str_split(&column, '#'),
            names = pl_str_take(schema, schema.len - pl_str_after_last(schema, ':').len - 1);
@@ -184,7 +168,7 @@ static uint64_t name_key(pl_str name) {
 const pl_data_type *pl_scan_schema(pl_op *op) {
     scan_state *state = (scan_state *)pl_op_scan(op);
     if (!state->schema) {
-        state->schema = pl_data_type_parse(op->plan->arena, field_value(op, "ReadSchema"));
+        state->schema = pl_data_type_parse(op->plan->arena, pl_op_argument_text(op, PL_ARG_READ_SCHEMA));
         for (pl_data_type *field = state->schema->first; field; field = field->next)
             *pl_map_slot(op->plan->arena, &state->types, name_key(field->field_name)) = field;
     }
@@ -203,38 +187,12 @@ pl_str pl_scan_type_of(pl_op *op, const pl_expr *column) {
     return pl_scan_column_type(op, column)->text;
 }
 
-// A Hive scan prints "[columns], relation, [filters]". From Spark 3.1 the relation is "HiveTableRelation [name, serde,
-// Data Cols: [...], Partition Cols: [...], ...]"; before, it is "HiveTableRelation name, serde, [data], [partition]".
-static const pl_expr *hive_list(pl_op *op, bool filters) {
-    pl_arena *arena = op->plan->arena;
-    pl_str rest = pl_str_after(field_value(op, "Arguments"), "HiveTableRelation ");
-    pl_str columns = {0};
-    if (!rest.len || pl_bracket_depth(rest, 0) != 0)
-        return NULL;
-    if (pl_str_starts(rest, "[")) {
-        columns = pl_bracket_group(pl_str_after(rest, "Partition Cols: "));
-        // Spark cuts each list of the relation short, with its bracket left open.
-        if (pl_str_has(rest, "..., ") || pl_str_has(rest, "...]"))
-            rest = pl_str_drop(rest, pl_str_has(rest, "], [") ? pl_str_before(rest, "], [").len + 2 : rest.len);
-        else
-            pl_next_argument(&rest);
-    } else {
-        for (int i = 0; i < 3; i++)
-            pl_next_argument(&rest);
-        columns = pl_str_starts(rest, " [") ? pl_next_argument(&rest) : pl_str_of("[]");
-        if (pl_str_starts(rest, " Statistics("))
-            pl_next_argument(&rest);
-    }
-    rest = pl_str_trim(rest);
-    if (filters)
-        return pl_expr_parse_list(arena, rest.len ? rest : pl_str_of("[]"));
-    return columns.len ? pl_expr_parse_list(arena, columns) : NULL;
-}
-
 const pl_expr *pl_scan_hive_partition_columns(pl_op *op) {
-    return hive_list(op, false);
+    pl_str columns = pl_lex_hive_relation(pl_op_argument_text(op, PL_ARG_DESCRIPTION)).columns;
+    return columns.ptr ? pl_expr_parse_list(op->plan->arena, columns) : NULL;
 }
 
 const pl_expr *pl_scan_hive_partition_filters(pl_op *op) {
-    return hive_list(op, true);
+    pl_str filters = pl_lex_hive_relation(pl_op_argument_text(op, PL_ARG_DESCRIPTION)).filters;
+    return filters.ptr ? pl_expr_parse_list(op->plan->arena, filters) : NULL;
 }

@@ -5,62 +5,13 @@
 #include "base/brackets.h"
 
 // Spark cuts values short with their brackets open, so only the next known key shows where one ends.
-static const char *const KEYS[] = {
-    "Batched",
-    "Bucketed",
-    "DataFilters",
-    "DictionaryFilters",
-    "Format",
-    "Location",
-    "OptionalDataFilters",
-    "PartitionCount",
-    "PartitionFilters",
-    "PushedAggregates",
-    "PushedAggregation",
-    "PushedFilers",
-    "PushedFilters",
-    "PushedGroupBy",
-    "PushedGroupByExpressions",
-    "PushedLimit",
-    "PushedTopN",
-    "PushedVariantExtractions",
-    "ReadSchema",
-    "RequiredDataFilters",
-    "RuntimeFilters",
-    "SelectedBucketsCount",
-};
-
-pl_str pl_scan_line_title(pl_str text) {
-    size_t start = 0;
-    if (pl_str_starts(text, " JDBCRelation(") && pl_str_has(text, "[numPartitions="))
-        start = pl_str_before(text, "[numPartitions=").len + 1;
-    else if (pl_str_starts(text, " [native_"))
-        start = 2;
-    pl_str rest = pl_str_drop(text, start);
-    return pl_str_take(text, start + pl_str_split(&rest, '[').len);
-}
-
-static bool is_key(pl_str word) {
-    for (size_t i = 0; word.len && i < PL_COUNT(KEYS); i++)
-        if (KEYS[i][0] == word.ptr[0] && pl_str_is(word, KEYS[i]))
-            return true;
-    return false;
-}
-
-pl_str pl_scan_line_key(pl_str text) {
-    size_t len = 0;
-    while (len < text.len && isalpha((unsigned char)text.ptr[len]))
-        len++;
-    return pl_str_take(text, pl_str_starts(pl_str_drop(text, len), ":") && is_key(pl_str_take(text, len)) ? len : 0);
-}
-
-// The known key that ends at `colon`, if any.
+// This is the one that ends at `colon`, if any.
 static pl_str key_before(pl_str text, const char *colon) {
     const char *start = colon;
     while (start > text.ptr && isalpha((unsigned char)start[-1]))
         start--;
-    pl_str key = pl_str_between(start, colon);
-    return start > text.ptr && isspace((unsigned char)start[-1]) && is_key(key) ? key : (pl_str){0};
+    bool starts_word = start > text.ptr && isspace((unsigned char)start[-1]);
+    return starts_word ? pl_scan_line_key(pl_str_between(start, colon + 1)) : (pl_str){0};
 }
 
 static pl_field *add_field(pl_arena *arena, pl_field *previous, pl_str key, pl_str value) {

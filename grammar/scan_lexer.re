@@ -1,0 +1,176 @@
+// The titles and fields of scans.
+#include "base/brackets.h"
+#include "base/units.h"
+#include "plan/scan_line.h"
+#include "plan/scan_reader.h"
+
+/*!include:re2c "span.re" */
+/*!re2c
+    re2c:tags = 1;
+    end = [\x00];
+    any = [^\x00];
+    digits = [0-9]+;
+    native = "[native_" [^\x00\]]* "]"; // Comet names its reader
+*/
+
+static double count_between(const char *start, const char *end) {
+    double count;
+    return start && pl_parse_count(pl_str_between(start, end), &count) ? count : PL_UNKNOWN;
+}
+
+pl_str pl_scan_line_key(pl_str text) {
+    const char *cursor = text.ptr, *limit = pl_str_end(text), *marker = NULL;
+    if (!text.len)
+        return text;
+    /*!local:re2c:key
+        ( "Batched" | "Bucketed" | "Format" | "Location" | "PartitionCount" | "ReadSchema" | "SelectedBucketsCount"
+        | ("Data" | "Dictionary" | "OptionalData" | "Partition" | "Pushed" | "RequiredData" | "Runtime") "Filters"
+        | "Pushed" ("Aggregates" | "Aggregation" | "Filers" | "GroupBy" | "GroupByExpressions" | "Limit" | "TopN"
+                   | "VariantExtractions")
+        ) ":" { return pl_str_between(text.ptr, cursor - 1); }
+        *     { return pl_str_take(text, 0); }
+    */
+}
+
+pl_str pl_scan_line_title(pl_str text) {
+    const char *cursor = text.ptr, *limit = pl_str_end(text), *marker = NULL;
+    // The columns start at the first bracket that is not the title's own.
+    /*!local:re2c:line_title
+        " JDBCRelation(" any* "[numPartitions=" | " [native_" { goto columns; }
+        *                                                     { cursor = text.ptr; goto columns; }
+    */
+columns:;
+    pl_str rest = pl_str_between(cursor, limit);
+    return pl_str_between(text.ptr, pl_str_end(pl_str_split(&rest, '[')));
+}
+
+pl_scan_title pl_lex_scan_title(pl_str text) {
+    const char *cursor = text.ptr, *limit = pl_str_end(text), *marker = NULL;
+    const char *start = NULL, *stop = NULL, *count = NULL;
+    /*!stags:re2c:title format = "const char *@@ = NULL;"; */
+    pl_scan_title title = {.is_jdbc = true, .jdbc_partitions = PL_UNKNOWN};
+    while (cursor < limit) {
+        /*!local:re2c:title
+            native " "* { continue; }
+            "JDBCRelation(" @start any* @stop ") [numPartitions=" (@count digits "]")? any* end {
+                title.rest = pl_str_between(start, stop);
+                for (stop = count; count && *stop != ']';)
+                    stop++;
+                title.jdbc_partitions = count_between(count, stop);
+                return title;
+            }
+            "JDBCRelation(" @start {
+                title.rest = pl_str_between(start, limit - (limit > start && limit[-1] == ')'));
+                return title;
+            }
+            "JDBC v1 Relation from v2 scan" " "* | [a-z0-9.]* "JDBCScan" any* {
+                title.rest = pl_str_between(cursor, limit);
+                title.is_v2 = true;
+                return title;
+            }
+            * { cursor--; break; }
+        */
+    }
+    title.is_jdbc = false;
+    title.rest = pl_str_between(cursor, limit);
+    title.word = pl_str_split(&title.rest, ' ');
+    title.rest = pl_str_trim(title.rest);
+    return title;
+}
+
+pl_location pl_lex_location(pl_str text) {
+    const char *cursor = text.ptr, *limit = pl_str_end(text), *marker = NULL;
+    const char *name_end = NULL, *count = NULL, *count_end = NULL;
+    /*!stags:re2c:location format = "const char *@@ = NULL;"; */
+    pl_location location = {.file_index = text, .paths = text, .count = PL_UNKNOWN};
+    if (!text.len)
+        return location;
+    /*!local:re2c:location
+        [A-Za-z0-9_$.]* @name_end ("(" @count digits @count_end " paths)")? [^\x00[]* "[" { goto paths; }
+        *                                                                                 { return location; }
+    */
+paths:
+    location = (pl_location){pl_str_between(text.ptr, name_end), pl_str_between(cursor - 1, limit),
+                             .count = count_between(count, count_end)};
+    for (const char *start = cursor;;) {
+        const char *here = cursor;
+        /*!local:re2c:path
+            "]" | ", " {
+                location.has_more = *here == ',';
+                location.first_path = pl_str_between(start, here);
+                location.first_path.len *= !pl_str_ends(location.first_path, "...");
+                return location;
+            }
+            end             { return location; }
+            [^\x00\],]+ | "," { continue; }
+        */
+    }
+}
+
+void pl_lex_buckets(pl_scan *scan, pl_str bucketed, pl_str selected) {
+    const char *cursor = bucketed.ptr, *limit = pl_str_end(bucketed), *marker = NULL;
+    const char *first = NULL, *second = NULL, *second_end = NULL, *coalesced = NULL, *coalesced_end = NULL;
+    /*!stags:re2c:selected format = "const char *@@ = NULL;"; */
+    scan->is_bucketed = !bucketed.len && selected.len; // before Spark 3.3
+    while (bucketed.len) {
+        /*!local:re2c:bucketed
+            "true"                  { scan->is_bucketed = true; break; }
+            "false" any* "not read" { break; }
+            "false"                 { scan->has_unused_buckets = true; break; }
+            *                       { break; }
+        */
+    }
+    cursor = selected.ptr;
+    limit = pl_str_end(selected);
+    while (selected.len) {
+        /*!local:re2c:selected
+            digits @first " out of " @second digits @second_end (" (Coalesced to " @coalesced digits @coalesced_end ")")? {
+                scan->selected_buckets = count_between(selected.ptr, first);
+                scan->buckets = coalesced ? count_between(coalesced, coalesced_end) : count_between(second, second_end);
+                break;
+            }
+            * { break; }
+        */
+    }
+}
+
+bool pl_lex_limits_rows(pl_str query) {
+    const char *cursor = query.ptr, *limit = pl_str_end(query);
+    bool is_aggregate = false;
+    for (size_t word = 0; cursor < limit; word++) {
+        /*!local:re2c:query
+            after = " " | end;
+            ('limit' | 'fetch' | 'top' | 'rownum') after { if (word) return true; continue; }
+            ('group' | 'over') after                     { is_aggregate = false; continue; }
+            ('count' | 'min' | 'max' | 'sum' | 'avg') "(" [^\x00 ]* after { is_aggregate |= word == 1; continue; }
+            [^\x00 ]* after                              { continue; }
+        */
+    }
+    return is_aggregate;
+}
+
+// It prints "[columns], relation, [filters]". From Spark 3.1 the relation is "HiveTableRelation [name, serde, Data Cols:
+// [...], Partition Cols: [...], ...]"; before, it is "HiveTableRelation name, serde, [data], [partition]".
+pl_hive_lists pl_lex_hive_relation(pl_str description) {
+    pl_str rest = pl_str_after(description, "HiveTableRelation ");
+    pl_hive_lists lists = {0};
+    if (!rest.len || pl_bracket_depth(rest, 0) != 0)
+        return lists;
+    if (pl_str_starts(rest, "[")) {
+        lists.columns = pl_bracket_group(pl_str_after(rest, "Partition Cols: "));
+        lists.columns.ptr = lists.columns.len ? lists.columns.ptr : NULL;
+        // Spark cuts each list of the relation short, with its bracket left open.
+        if (pl_str_has(rest, "..., ") || pl_str_has(rest, "...]"))
+            rest = pl_str_drop(rest, pl_str_before(rest, "], [").len + strlen("],"));
+        else
+            pl_next_argument(&rest);
+    } else {
+        for (int i = 0; i < 3; i++)
+            pl_next_argument(&rest);
+        lists.columns = pl_str_starts(rest, " [") ? pl_next_argument(&rest) : pl_str_of("[]");
+        if (pl_str_starts(rest, " Statistics("))
+            pl_next_argument(&rest);
+    }
+    lists.filters = pl_str_trim(rest).len ? pl_str_trim(rest) : pl_str_of("[]");
+    return lists;
+}

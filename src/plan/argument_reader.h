@@ -1,0 +1,45 @@
+// What the lexer of arguments, their grammar and their driver share.
+#ifndef PL_PLAN_ARGUMENT_READER_H
+#define PL_PLAN_ARGUMENT_READER_H
+
+#include "plan/argument_text.h"
+
+typedef struct pl_read_arguments {
+    pl_arguments values;
+    const pl_field *fields;
+    pl_argument *by_role[PL_ROLE_COUNT];
+    pl_argument *last_other;
+} pl_read_arguments;
+
+// The value of a token: one argument, without its "name=".
+typedef struct pl_lexeme {
+    pl_str text;
+    double number;
+    int meaning; // the enumerator that a word stands for, or the role that a name gives
+} pl_lexeme;
+
+typedef struct pl_argument_reader {
+    pl_op *op;
+    pl_str rest;
+    int signature;     // the first token, which chooses what the grammar reads
+    bool has_spaces;   // between its arguments, and no commas
+    const char *lists; // the roles of the unnamed lists that are still to come
+    bool has_condition;
+} pl_argument_reader;
+
+enum {
+    PL_READ_IS_LOCAL = 1,
+    PL_READ_IS_COALESCED = 2,
+    PL_READ_IS_SKEWED = 4
+};
+
+int pl_argument_lex(pl_lexeme *value, pl_argument_reader *reader);
+
+// The role that a field's key gives. That of "Arguments" is PL_ARG_DESCRIPTION; one that only repeats has
+// PL_ROLE_COUNT.
+pl_role pl_field_role(pl_str key);
+
+// Of several arguments in one role, the first counts. Returns that one.
+pl_argument *pl_add_argument(pl_op *op, pl_role role, pl_str text);
+
+#endif
