@@ -40,6 +40,8 @@ typedef struct printer {
     bool is_typed;    // the text is for typing, and not only for reading
     bool is_unsure;   // the text may not mean what the plan does
     pl_exprs columns; // that it names
+    bool expands_aliases;
+    const char *qualifiers[2]; // of the columns of each input of a join
 } printer;
 
 static void print(printer *self, const pl_expr *expr, const pl_data_type *expected, precedence place);
@@ -129,20 +131,37 @@ static bool is_made_up(const pl_expr *column) {
            is_numbered(column->name, "pythonUDF") || pl_holds_column_id(column->name);
 }
 
-static void print_column(printer *self, const pl_expr *column, precedence place) {
-    if (is_made_up(column)) {
-        pl_definition definition = pl_definition_of(self->analysis, self->op, column);
-        const pl_expr *value = definition.value ? definition.value : column->first;
-        if (value) {
-            print_any(self, value, place);
+static void print_qualifier(printer *self, const pl_expr *column) {
+    for (size_t side = 0; side < 2; side++) {
+        if (pl_definition_of(self->analysis, pl_op_input(self->op, side), column).op) {
+            pl_buf_printf(&self->text, "%s.", self->qualifiers[side]);
             return;
         }
-        self->is_unsure = true;
     }
+    self->is_unsure = true;
+}
+
+static void check_name_is_unique(printer *self, const pl_expr *column) {
     PL_EACH (i, self->columns)
         self->is_unsure |=
             self->columns.items[i]->id != column->id && pl_str_equal_nocase(self->columns.items[i]->name, column->name);
     PL_PUSH(self->text.arena, self->columns, column);
+}
+
+static void print_column(printer *self, const pl_expr *column, precedence place) {
+    if (is_made_up(column) || self->expands_aliases) {
+        pl_definition definition = pl_definition_of(self->analysis, self->op, column);
+        const pl_expr *value = definition.value || !is_made_up(column) ? definition.value : column->first;
+        if (value) {
+            print_any(self, value, place);
+            return;
+        }
+        self->is_unsure |= is_made_up(column);
+    }
+    if (self->qualifiers[0])
+        print_qualifier(self, column);
+    else
+        check_name_is_unique(self, column);
     pl_buf name = {.arena = self->text.arena};
     pl_buf_add_without_ids(&name, column->name);
     put(self, pl_sql_identifier(name.arena, abridged(self, pl_buf_str(&name))));
@@ -510,10 +529,26 @@ static void print(printer *self, const pl_expr *expr, const pl_data_type *expect
     self->depth++;
 }
 
-const char *pl_sql(pl_analysis *analysis, const pl_op *op, const pl_expr *expr) {
-    printer self = {analysis, op, {.arena = analysis->arena}, TYPED_BYTES, DEEPEST, .is_typed = true};
+static const char *print_for_typing(printer self, const pl_expr *expr) {
+    self.text.arena = self.analysis->arena;
+    self.room = TYPED_BYTES;
+    self.depth = DEEPEST;
+    self.is_typed = true;
     print_any(&self, expr, LOOSEST);
     return self.is_unsure || is_full(&self) ? NULL : pl_buf_text(&self.text);
+}
+
+const char *pl_sql(pl_analysis *analysis, const pl_op *op, const pl_expr *expr) {
+    return print_for_typing((printer){analysis, op}, expr);
+}
+
+const char *pl_sql_qualified(pl_analysis *analysis, const pl_op *join, const pl_expr *expr, const char *left,
+                             const char *right) {
+    return print_for_typing((printer){analysis, join, .qualifiers = {left, right}}, expr);
+}
+
+const char *pl_sql_at_source(pl_analysis *analysis, const pl_op *op, const pl_expr *expr) {
+    return print_for_typing((printer){analysis, op, .expands_aliases = true}, expr);
 }
 
 const char *pl_sql_show(pl_analysis *analysis, const pl_op *op, const pl_expr *expr) {

@@ -9,6 +9,11 @@
 // SQL for the user to type. NULL when the plan does not determine it: it holds a UDF, a subquery, a function that is
 // not in plan/signature.c, text that was cut short, literals that cannot be told apart, or two columns of one name.
 const char *pl_sql(pl_analysis *analysis, const pl_op *op, const pl_expr *expr);
+// The same for a join's keys or condition, with the name of its input before each column: "o.user_id = u.user_id".
+const char *pl_sql_qualified(pl_analysis *analysis, const pl_op *join, const pl_expr *expr, const char *left,
+                             const char *right);
+// The same in the names that the columns have right after the read: every alias gives way to its definition.
+const char *pl_sql_at_source(pl_analysis *analysis, const pl_op *op, const pl_expr *expr);
 
 // For a message, and never NULL. In a long expression, whole arguments give way to "...".
 const char *pl_sql_show(pl_analysis *analysis, const pl_op *op, const pl_expr *expr);

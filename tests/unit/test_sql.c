@@ -100,6 +100,18 @@ TEST(pyspark_takes_names_as_strings) {
     check_rows(pl_pyspark_column, arena, ROWS, PL_COUNT(ROWS));
 }
 
+TEST(names_follow_the_place_where_they_are_typed) {
+    pl_analysis *analysis = analyze_over_table(arena, "CartesianProduct (i#40 < day#41)\n"
+                                                      ":- LocalTableScan [i#40]\n"
+                                                      "+- Project [i#2, dayofmonth(d#5) AS day#41]\n"
+                                                      "   +- ");
+    const pl_op *join = root_of(analysis);
+    assert_string_equal(pl_sql_qualified(analysis, join, pl_expr_parse(arena, pl_str_of("(i#40 < i#2)")), "a", "b"),
+                        "a.i < b.i");
+    assert_string_equal(pl_sql_at_source(analysis, join, pl_expr_parse(arena, pl_str_of("(day#41 = 3)"))),
+                        "dayofmonth(d) = 3");
+}
+
 static const char *random_expression(pl_arena *arena, uint64_t *seed, int depth) {
     static const char *const SHAPES[][3] = {
         {"concat(", ", ", ")"}, {"(", " + ", ")"}, {"coalesce(", ", ", ")"}, {"if (b#11) ", " else ", ""}};
@@ -136,6 +148,7 @@ int main(void) {
         cmocka_unit_test(brackets_stand_where_the_meaning_needs_them),
         cmocka_unit_test(it_says_when_it_cannot),
         cmocka_unit_test(pyspark_takes_names_as_strings),
+        cmocka_unit_test(names_follow_the_place_where_they_are_typed),
         cmocka_unit_test(a_long_expression_is_abridged_between_its_arguments),
         cmocka_unit_test(the_signatures_are_in_name_order),
     };
