@@ -1,0 +1,114 @@
+"""Applies a fix's edits to the user's code, without reading its prose.
+
+A plan does not say which line of code an operator came from. As a user would, we look for steps of the operator's kind
+over its tables, and try first the one that has most words in common with it.
+"""
+
+import re
+from dataclasses import replace
+
+from .linter import operator_at
+from .query import Step, conjunction, words_of
+
+# By a part of an operator's name, the kinds of step that can become it. The first that fits counts.
+KINDS = {
+    "Join": ("join",),
+    "CartesianProduct": ("join",),
+    "BroadcastExchange": ("hint",),
+    "Exchange": ("repartition", "sort"),
+    "Aggregate": ("aggregate", "distinct"),
+    "Expand": ("aggregate",),
+    "Sort": ("sort",),
+    "TakeOrdered": ("sort",),
+    "Limit": ("limit", "window"),
+    "Coalesce": ("coalesce",),
+    "Window": ("window",),
+    "Filter": ("filter", "join"),
+    "Scan": ("read",),
+    "Generate": ("explode",),
+    "Union": ("union",),
+    "Sample": ("sample",),
+    "Project": ("select",),
+    "EvalPython": ("select", "filter"),
+}
+
+
+def _likeness(words, wanted):
+    return len(words & wanted) / len(words | wanted)
+
+
+def _steps(query, operator, edit):
+    kinds = next((kinds for part, kinds in KINDS.items() if part in operator.name), ())
+    wanted = operator.words | operator.tables | words_of(edit["target"])
+    found = [step for step in query.last.walk() if step.kind in kinds]
+    found = [step for step in found if operator.tables & step.tables or not operator.tables]
+    return sorted(found, key=lambda step: -_likeness(step.words | step.tables, wanted))
+
+
+def _rewritten(query, edit):
+    """The optimizer moves, merges and splits conditions, so any in the query may be the one."""
+    wanted, options = words_of(edit["target"]), []
+    is_condition = any(part in edit["operator"] for part in ("Filter", "Join", "Cartesian", "Scan"))
+    for step in query.last.walk():
+        if (step.kind in ("filter", "join")) != is_condition:
+            continue
+        for old in step.expressions:
+            if not wanted & old.words:
+                continue
+            texts = [(old, edit["code"])]
+            for part in old.parts:
+                parts = [replace(each, sql=edit["code"]) if each is part else each for each in old.parts]
+                texts.append((part, conjunction(parts)))
+            for replaced, sql in texts:
+                new = tuple(replace(old, sql=sql, parts=()) if each is old else each for each in step.expressions)
+                options.append(
+                    (_likeness(replaced.words, wanted), query.with_step(step, replace(step, expressions=new)))
+                )
+    return [fixed for _, fixed in sorted(options, key=lambda option: -option[0])]
+
+
+def _with_input(step, index, new):
+    return replace(step, inputs=tuple(new if each == index else old for each, old in enumerate(step.inputs)))
+
+
+def _broadcast(join, side):
+    inputs = [step.inputs[0] if step.kind == "hint" else step for step in join.inputs]
+    inputs[side] = Step("hint", "F.broadcast($a)", inputs=(inputs[side],))
+    return replace(join, inputs=tuple(inputs))
+
+
+def _with_option(read, name, value):
+    python = re.sub(rf'\.option\("{name}", "\w+"\)', "", read.python, flags=re.IGNORECASE)
+    option = "" if value is None else f'.option("{name}", "{value}")'
+    return replace(read, python=python.replace("spark.read", f"spark.read{option}"), sql=None)
+
+
+def _edited(step, edit):
+    code, side = edit["code"], edit["input"] or 0
+    return {
+        "remove": lambda: step.inputs[0],
+        "replace": lambda: step.inputs[0].followed_by(code),
+        "insert-before": lambda: _with_input(step, side, step.inputs[side].followed_by(code)),
+        "insert-after": lambda: step.followed_by(code),
+        "broadcast": lambda: _broadcast(step, side),
+        "option": lambda: _with_option(step, edit["target"], code),
+    }[edit["action"]]()
+
+
+def _readings(query, plan, edit):
+    is_at_write = any(part in (edit["operator"] or "") for part in ("Write", "Execute"))
+    if edit["action"] == "set":
+        return [replace(query, settings=(*query.settings, (edit["target"], edit["code"])))]
+    if edit["action"] == "append" or (is_at_write and edit["action"] == "insert-before"):
+        return [replace(query, last=query.last.followed_by(edit["code"]))]
+    if edit["action"] == "rewrite":
+        return _rewritten(query, edit)
+    return [query.with_step(step, _edited(step, edit)) for step in _steps(query, operator_at(plan, edit["line"]), edit)]
+
+
+def apply(query, plan, edits):
+    """Every query that a user could make of the edits, the likeliest first."""
+    queries = [query]
+    for edit in edits:
+        queries = [fixed for each in queries for fixed in _readings(each, plan, edit)]
+    return queries

@@ -1,0 +1,124 @@
+"""Lints a query, applies each of its fixes, and has Spark judge the result."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from . import edits, promises
+from .linter import lint
+from .query import Query
+from .session import Execution, Refused
+
+MAX_READINGS = 4
+
+
+@dataclass(frozen=True)
+class Printing:
+    mode: str
+    has_run: bool
+
+    def of(self, execution):
+        return execution.final_plan(self.mode) if self.has_run else execution.plan(self.mode)
+
+    def __str__(self):
+        return f"{self.mode} mode, {'after' if self.has_run else 'before'} the run"
+
+
+@dataclass(frozen=True)
+class Verdict:
+    query: Query
+    printing: Printing
+    finding: dict
+    fixed: Query = None
+    fault: str = None  # its kind; None when the fix held
+    evidence: str = ""
+
+    def __str__(self):
+        return "\n".join(
+            [
+                f"{self.finding['rule']}: {self.fault}: {self.evidence}",
+                f"  query: {self.query}",
+                f"  found: {self.finding['message']} ({self.printing})",
+                f"  fix:   {self.finding['fix']} [{self.finding['applicability']}]",
+                f"  fixed: {self.fixed}",
+            ]
+        )
+
+
+def _occurrences(findings):
+    counts = Counter()
+    for finding in findings:
+        counts[finding["rule"]] += finding["places"]
+    return counts
+
+
+def _difference(before, after):
+    if sorted(before) == sorted(after):
+        return "the same rows in another order"
+    lost, gained = Counter(before) - Counter(after), Counter(after) - Counter(before)
+    return f"{len(after)} rows for {len(before)}; lost {[*lost][:2]}, gained {[*gained][:2]}"
+
+
+class Judge:
+    def __init__(self, session, folder, rules=()):
+        self.session, self.folder, self.rules = session, folder, rules
+
+    def verdicts(self, query):
+        """One for each different fix that has edits. Raises Refused if Spark cannot run the query itself."""
+        original = Execution(self.session, query)
+        found = self._lint(original, [Printing(mode, False) for mode in query.modes])
+        may_be_replanned = "AdaptiveSparkPlan" in original.plan("simple")
+        has_safe_fix = any(each["applicability"] == "safe" for findings in found.values() for each in findings)
+        if has_safe_fix:
+            original.rows  # noqa: B018
+        if may_be_replanned and (has_safe_fix or "Join" in original.plan("simple")):
+            found |= self._lint(original, [Printing(query.modes[0], True)])
+
+        verdicts = {}
+        for printing, findings in found.items():
+            for finding in findings:
+                if finding["applicability"] == "manual" or (self.rules and finding["rule"] not in self.rules):
+                    continue
+                readings = edits.apply(query, printing.of(original), finding["edits"])[:MAX_READINGS]
+                key = (finding["rule"], finding["applicability"], str(readings[0]) if readings else finding["fix"])
+                if key not in verdicts:
+                    verdicts[key] = self._best(original, printing, findings, finding, readings)
+        return list(verdicts.values())
+
+    def _lint(self, execution, printings):
+        return dict(zip(printings, lint([printing.of(execution) for printing in printings], self.folder)))
+
+    def _best(self, original, printing, findings, finding, readings):
+        """The user knows which step a finding means, so one reading that holds is enough."""
+        verdicts = []
+        for fixed in readings:
+            try:
+                fault = self._fault(original, Execution(self.session, fixed), printing, findings, finding)
+            except Refused as error:
+                fault = "Spark refuses it", str(error)
+            verdicts.append(Verdict(original.query, printing, finding, fixed, *(fault or ())))
+            if not fault:
+                return verdicts[-1]
+        nowhere = Verdict(original.query, printing, finding, None, "cannot be applied", str(finding["edits"]))
+        return verdicts[0] if verdicts else nowhere
+
+    def _fault(self, original, fixed, printing, findings, finding):
+        """Its kind and evidence, or None. What a conditional fix assumes may be false here, so it is not run."""
+        for edit in finding["edits"]:
+            if edit["code"] and edit["code"] not in finding["fix"]:
+                return "its text lacks its edit", edit["code"]
+        if finding["applicability"] == "safe":
+            if fixed.rows != original.rows:
+                return "changes the rows", _difference(original.rows, fixed.rows)
+            if fixed.schema != original.schema:
+                return "changes the columns", f"{fixed.schema} for {original.schema}"
+            if broken := promises.broken(finding["promises"], original, fixed):
+                return "breaks its promise", ", ".join(broken)
+        (left,) = self._lint(fixed, [printing]).values()
+        before, after = _occurrences(findings), _occurrences(left)
+        for each in left:
+            rule = each["rule"]
+            if rule == finding["rule"] and after[rule] >= before[rule]:
+                return "does not end the finding", f"{each['message']}; {each['fix']}"
+            if each["severity"] != "info" and after[rule] > before[rule]:
+                return "draws a new warning", f"{each['message']} [{rule}]"
+        return None

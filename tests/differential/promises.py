@@ -1,0 +1,106 @@
+"""Whether a fixed query gains what its fix promised, judged from Spark's own plans and measurements."""
+
+import re
+from functools import cache
+
+from .query import Query, Step
+from .session import Execution
+from .tables import TABLES
+
+LINE = re.compile(r"^([ :+-]*)(?:\*\(\d+\) )?([A-Z].*)", re.MULTILINE)
+ONE_PARTITION = re.compile(r"Exchange (SinglePartition|\w+\((.*, )?1\),)")
+
+
+def _operators(execution):
+    """The depth and text of each."""
+    return [(len(rails), text) for rails, text in LINE.findall(execution.plan("simple"))]
+
+
+def _fewer(pattern):
+    def count(execution):
+        return sum(bool(re.match(pattern, text)) for _, text in _operators(execution))
+
+    return lambda before, after: count(after) < count(before)
+
+
+def _work_in_one_task(execution):
+    """How many operators lie in stages of one task."""
+    stages, path = [{"work": 0}], []
+    for depth, text in _operators(execution):
+        path = [(above, stage) for above, stage in path if above < depth]
+        stage = path[-1][1] if path else stages[0]
+        stage["single"] = (
+            stage.get("single") or ONE_PARTITION.match(text) or re.match(r"Coalesce 1$|.*Partitions=1]", text)
+        )
+        if "Exchange" in text.split()[0]:
+            stages.append(stage := {"work": 0})
+        elif not re.match("Coalesce|AdaptiveSparkPlan|ColumnarToRow", text):
+            stage["work"] += 1
+        path.append((depth, stage))
+    return sum(stage["work"] for stage in stages if stage.get("single"))
+
+
+def _scan_filters(execution, field):
+    """Pairs of a table and what its scan lists in that field, besides the null tests that Spark infers."""
+    found = set()
+    for block in re.split(r"\n\(\d+\) ", execution.plan("formatted"))[1:]:
+        table = re.match(r"Scan (?:\w+ spark_catalog\.default\.|JDBCRelation\()(\w+)", block)
+        listed = re.search(rf"^{field}: \[(.*?)\]$", block, re.MULTILINE | re.DOTALL)
+        if table and listed:
+            found |= {
+                (table[1], term) for term in re.split(r"(?<=\)), (?=[*A-Za-z(])", re.sub(r"#\d+L?", "", listed[1]))
+            }
+    return found
+
+
+@cache
+def _skips_by(session, table, column):
+    """Whether the source reads no row for a condition on the column that no row meets."""
+    if TABLES[table].source == "orc":  # it skips 1,000 rows at the least
+        return TABLES[table].columns.get(column) != "collated"
+    source = f'spark.read.jdbc(url, "{table}")' if TABLES[table].source == "jdbc" else f'spark.table("{table}")'
+    name = column if "`" in column or "." in column else f"`{column}`"
+    low = f"{source}.agg(F.min({name!r}).cast('string')).first()[0]"
+    probe = Execution(session, Query(Step("read", f"{source}.where(F.col({name!r}) < {low})"), (), ()))
+    return probe.rows_read == 0
+
+
+def _pushes_filter(before, after):
+    if after.rows_read < before.rows_read or _scan_count(after) < _scan_count(before):
+        return True
+    # These rows happen to leave nothing to skip. Then other rows must be skipped by what is now pushed.
+    new = _scan_filters(after, "PushedFilters") - _scan_filters(before, "PushedFilters")
+    columns = ((table, column) for table, term in new for column in re.findall(r"\(([^(),]+)[,)]", term))
+    return any(
+        _skips_by(after.session, *each)
+        for each in columns
+        if each[1].strip("`").split(".")[0] in TABLES[each[0]].columns
+    )
+
+
+def _scan_count(execution):
+    return sum("Scan " in text and not text.startswith("Local") for _, text in _operators(execution))
+
+
+def _prunes_partitions(before, after):
+    new = _scan_filters(after, "PartitionFilters") - _scan_filters(before, "PartitionFilters")
+    return after.rows_read < before.rows_read or bool(new)
+
+
+CHECKS = {
+    "fewer-shuffles": _fewer("Exchange "),
+    "fewer-sorts": _fewer("Sort "),
+    "fewer-scans": lambda before, after: _scan_count(after) < _scan_count(before),
+    "fewer-aggregates": _fewer(r"\w*Aggregate"),
+    "fewer-broadcasts": _fewer("BroadcastExchange"),
+    "fewer-nested-loops": _fewer("BroadcastNestedLoopJoin|CartesianProduct"),
+    "fewer-python-steps": _fewer(r"\w+EvalPython"),
+    "fewer-files-written": lambda before, after: len(after.files) < len(before.files),
+    "pushes-filter": _pushes_filter,
+    "prunes-partitions": _prunes_partitions,
+    "more-tasks": lambda before, after: _work_in_one_task(after) < _work_in_one_task(before),
+}
+
+
+def broken(promises, before, after):
+    return [promise for promise in promises if not CHECKS[promise](before, after)]
