@@ -1,8 +1,6 @@
 #include "cli/baseline_file.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <sys/file.h>
 #include <unistd.h>
 
 #include "base/path.h"
@@ -29,31 +27,26 @@ pl_baseline_file *pl_baseline_open(pl_arena *arena, const pl_request *request, c
     return file;
 }
 
-static const char *cannot_write(pl_arena *arena) {
-    return pl_format(arena, "cannot write the baseline: %s", strerror(errno));
-}
+typedef struct pending_write {
+    const pl_request *request;
+    const pl_baseline_updates *updates;
+} pending_write;
 
-static const char *update(const pl_request *request, const pl_baseline_updates *updates) {
+// The file is read again, as another process may have written it since the start.
+static const char *print_updated(const void *context, pl_buf *text) {
+    const pending_write *pending = context;
+    const pl_request *request = pending->request;
     pl_baseline_file *file = pl_baseline_open(request->arena, request, request->write_baseline);
     if (file->fault)
         return file->fault->results->errors.items[0].message;
-    PL_EACH (i, *updates)
-        pl_baseline_apply(&file->content, request->settings.registry, &updates->items[i]);
-    pl_buf text = {.arena = request->arena};
-    pl_baseline_print(&file->content, &text);
-    return pl_stored_replace(request->arena, file->path, pl_buf_str(&text)) ? NULL : cannot_write(request->arena);
+    PL_EACH (i, *pending->updates)
+        pl_baseline_apply(&file->content, request->settings.registry, &pending->updates->items[i]);
+    pl_baseline_print(&file->content, text);
+    return NULL;
 }
 
 const char *pl_baseline_write(const pl_request *request, const pl_baseline_file *target,
                               const pl_baseline_updates *updates) {
-    int folder = open(target->folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    if (folder < 0)
-        return cannot_write(request->arena);
-    // pre-commit and xargs share the inputs among processes, which must not undo each other's entries. The lock is on
-    // the folder because the file is replaced. Some file systems can neither lock nor sync one, which is no failure.
-    (void)flock(folder, LOCK_EX);
-    const char *error = update(request, updates);
-    (void)fsync(folder);
-    close(folder);
-    return error;
+    return pl_stored_update(request->arena, target->path, "baseline", print_updated,
+                            &(pending_write){request, updates});
 }

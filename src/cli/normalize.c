@@ -1,14 +1,18 @@
 // `planlint normalize`
 #include "diff/normalize.h"
 
+#include <errno.h>
 #include <stdio.h>
+#include <unistd.h>
 
 #include "base/text.h"
 #include "cli/commands.h"
 #include "cli/printer.h"
 #include "cli/snapshot.h"
+#include "cli/stored.h"
 #include "diff/controls.h"
 #include "diff/reprint.h"
+#include "diff/saved_plan.h"
 #include "parse/parse.h"
 
 // Saving a damaged plan unawares would hide every later change to the part that it lacks.
@@ -41,6 +45,41 @@ static pl_str text_to_save(const pl_request *request, const pl_checked *checked)
     return pl_buf_str(&spelled);
 }
 
+typedef struct pending_save {
+    const pl_request *request;
+    const char *path;
+    pl_str plans;
+} pending_save;
+
+static const char *add_saved_text(const void *context, pl_buf *content) {
+    const pending_save *pending = context;
+    const pl_request *request = pending->request;
+    const char *input = request->operands.items[0];
+    bool is_input =
+        strcmp(input, "-") != 0 && strcmp(pending->path, pl_real_path(request->arena, request->folder, input)) == 0;
+    if (is_input || (access(pending->path, F_OK) != 0 && errno == ENOENT)) {
+        pl_buf_add(content, pending->plans);
+        return NULL;
+    }
+    const pl_checked *saved = pl_stored_read(request->arena, &request->settings, pending->path, request->output);
+    if (!saved->source)
+        return saved->results->errors.items[0].message;
+    return pl_update_saved_plan(content, saved->source->text, pending->plans)
+               ? NULL
+               : "this file holds text that is neither a plan nor a comment; choose another, or delete it first";
+}
+
+static int save(const pl_request *request, pl_str plans) {
+    pending_save pending = {request, pl_real_path(request->arena, request->folder, request->output), plans};
+    const char *error = pl_stored_update(request->arena, pending.path, "plan", add_saved_text, &pending);
+    if (!error)
+        return PL_EXIT_CLEAN;
+    pl_buf line = {.arena = request->arena};
+    pl_buf_add_printable(&line, pl_str_of(request->output));
+    (void)fprintf(stderr, "%s: error: %s\n", pl_buf_text(&line), error);
+    return PL_EXIT_TROUBLE;
+}
+
 int pl_run_normalize(const pl_request *request) {
     if (request->operands.count != 1)
         return pl_refuse(request, "`planlint normalize` takes one file, or - for standard input");
@@ -63,5 +102,5 @@ int pl_run_normalize(const pl_request *request) {
                                       : "--plan cannot take this text apart; normalize it whole");
     pl_masks masks = pl_find_masks(request, text);
     pl_normalize(&out, document, text, &masks);
-    return pl_print_all(&out, PL_EXIT_CLEAN);
+    return request->output ? save(request, pl_buf_str(&out)) : pl_print_all(&out, PL_EXIT_CLEAN);
 }

@@ -155,6 +155,11 @@ static const char *set_write_baseline(pl_request *request, const char *value) {
     return *value && strcmp(value, "-") != 0 ? NULL : expected(request, "a file", value);
 }
 
+static const char *set_output(pl_request *request, const char *value) {
+    request->output = strcmp(value, "-") == 0 ? NULL : value;
+    return *value ? NULL : expected(request, "a file", value);
+}
+
 static const char *set_isolated(pl_request *request, const char *value) {
     (void)value;
     request->is_isolated = true;
@@ -194,6 +199,7 @@ const pl_option pl_option_table[] = {
      set_plan},
     {"mask", "REGEX", "Hide what matches, such as dates and temporary paths; repeatable",
      PL_FOR_DIFF | PL_FOR_NORMALIZE, false, pl_set_mask},
+    {"output", "FILE", "Save the plan in this file, which may be the input", PL_FOR_NORMALIZE, false, set_output},
     {"baseline", "FILE", "Hide the findings that this baseline accepts", PL_FOR_CHECK, true, set_baseline},
     {"write-baseline", "FILE", "Accept these inputs' findings into this baseline", PL_FOR_CHECK, false,
      set_write_baseline},

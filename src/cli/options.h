@@ -38,7 +38,7 @@ typedef struct pl_request {
     bool strict, wants_help, wants_version;
 
     const char *folder; // that relative paths start from
-    const char *baseline, *write_baseline;
+    const char *baseline, *write_baseline, *output;
     PL_VEC(struct pl_file_rule *) file_rules;
     PL_VEC(pl_given) given;       // the command line's options that a .planlintrc can hold too
     PL_VEC(size_t) table_offsets; // where a .planlintrc gives each table size

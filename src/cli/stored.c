@@ -1,9 +1,11 @@
 #include "cli/stored.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -81,7 +83,8 @@ static bool inherit_permissions(int descriptor, const char *path) {
     return fchmod(descriptor, earlier.st_mode & 0777) == 0;
 }
 
-bool pl_stored_replace(pl_arena *arena, const char *path, pl_str content) {
+// False with errno.
+static bool replace(pl_arena *arena, const char *path, pl_str content) {
     // A rename would replace even a read-only file.
     if (access(path, W_OK) != 0 && errno != ENOENT)
         return false;
@@ -98,4 +101,31 @@ bool pl_stored_replace(pl_arena *arena, const char *path, pl_str content) {
         unlink(temporary);
     errno = reason;
     return is_replaced;
+}
+
+// A file that would not change keeps its time, and may be read-only.
+static bool already_holds(pl_arena *arena, const char *path, pl_str content) {
+    const pl_source *source = pl_stored_read(arena, NULL, path, path)->source;
+    return source && pl_str_equal(source->file, content);
+}
+
+static const char *cannot_write(pl_arena *arena, const char *noun) {
+    return pl_format(arena, "cannot write the %s: %s", noun, strerror(errno));
+}
+
+const char *pl_stored_update(pl_arena *arena, const char *path, const char *noun, pl_content_maker make,
+                             const void *context) {
+    int folder = open(pl_str_copy(arena, pl_path_parent(pl_str_of(path))), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (folder < 0)
+        return cannot_write(arena, noun);
+    // pre-commit, xargs and pytest share work among processes, which must not undo each other's updates. The lock is on
+    // the folder because the file is replaced. Some file systems can neither lock nor sync one, which is no failure.
+    (void)flock(folder, LOCK_EX);
+    pl_buf content = {.arena = arena};
+    const char *error = make(context, &content);
+    if (!error && !already_holds(arena, path, pl_buf_str(&content)) && !replace(arena, path, pl_buf_str(&content)))
+        error = cannot_write(arena, noun);
+    (void)fsync(folder);
+    close(folder);
+    return error;
 }

@@ -14,6 +14,7 @@ core_sources += files(
   'normalize.c',
   'printing.c',
   'reprint.c',
+  'saved_plan.c',
   'shape.c',
   'subquery.c',
   'variable.c',

@@ -40,8 +40,7 @@ static void add_line(writer *self, pl_str line, bool is_comment) {
 static void add_gap(writer *self, pl_str gap, const pl_map *damage, bool precedes_plan) {
     for (bool in_section = false; gap.len;) {
         pl_str line = pl_str_split(&gap, '\n');
-        in_section |= precedes_plan && pl_str_starts(line, "== ") &&
-                      (pl_str_has(line, " Logical Plan ==") || pl_str_has(line, " Fallback Summary =="));
+        in_section |= precedes_plan && pl_starts_leading_section(line);
         if (in_section || pl_is_comment(line) || pl_map_get(damage, (uintptr_t)pl_str_trim(line).ptr))
             add_line(self, line, pl_is_comment(line));
     }

@@ -7,4 +7,10 @@
 // Adds the plans of `document`, which was parsed from `text`, with their logical sections and comments.
 void pl_normalize(pl_buf *out, const pl_document *document, pl_str text, const pl_masks *masks);
 
+// Whether it is the title of a section that belongs to the physical plan after it.
+static inline bool pl_starts_leading_section(pl_str line) {
+    return pl_str_starts(line, "== ") &&
+           (pl_str_has(line, " Logical Plan ==") || pl_str_has(line, " Fallback Summary =="));
+}
+
 #endif

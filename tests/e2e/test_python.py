@@ -128,17 +128,29 @@ def test_an_update_keeps_comments_and_links():
     planlint.assert_plan(BAD, "real.plan")
 
 
-def test_a_failed_update_leaves_the_old_snapshot(monkeypatch):
-    def fill_the_disk(path, data):
-        path.write_text("half")
-        raise OSError("no space left")
-
+def test_an_update_keeps_the_mode_and_spares_other_files():
+    planlint.assert_plan(GOOD, "a.plan", update=True)
+    Path("a.plan").chmod(0o600)
     planlint.assert_plan(BAD, "a.plan", update=True)
-    monkeypatch.setattr(Path, "write_bytes", fill_the_disk)
-    with pytest.raises(OSError, match="no space"):
-        planlint.assert_plan(GOOD, "a.plan", update=True)
+    assert Path("a.plan").stat().st_mode & 0o777 == 0o600
+    Path("job.py").write_text("import sys\n")
+    with pytest.raises(planlint.PlanlintError, match="neither a plan nor a comment"):
+        planlint.assert_plan(BAD, "job.py", update=True)
+    assert Path("job.py").read_text() == "import sys\n"
+
+
+def test_what_was_not_compared_is_a_warning_at_the_callers_line():
+    frame = SavedFrame(case("syntax_forty-columns", "simple").read_text())
+    for update in (True, False):
+        with pytest.warns(planlint.NotComparedWarning, match=r"(?s)a\.plan.*not compared: .*cut short") as caught:
+            planlint.assert_plan(frame, "a.plan", update=update)
+        assert [warning.filename for warning in caught] == [__file__]
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_plan_that_shows_everything_gives_no_warning():
+    planlint.assert_plan(BAD, "a.plan", update=True)
     planlint.assert_plan(BAD, "a.plan")
-    assert list(Path().iterdir()) == [Path("a.plan")]
 
 
 def test_a_cut_off_plan_neither_matches_nor_is_saved():

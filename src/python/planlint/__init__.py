@@ -3,10 +3,11 @@
 from ._binary import PlanlintError, find_binary
 from ._check import assert_clean, check, check_paths
 from ._report import Finding, Related, Report, Unchecked
-from ._snapshot import assert_plan
+from ._snapshot import NotComparedWarning, assert_plan
 
 __all__ = [
     "Finding",
+    "NotComparedWarning",
     "PlanlintError",
     "Related",
     "Report",
