@@ -12,7 +12,7 @@ from pathlib import Path
 
 import pytest
 from commands import call, documented, pip
-from support import BINARY
+from support import BINARY, ROOT
 
 HERE = Path(__file__).resolve().parent
 ENVIRONMENTS = [Path(name) for name in os.environ.get("PLANLINT_SPARK", "").split(os.pathsep) if name]
@@ -24,7 +24,7 @@ class Spark:
         self.home = Path(call(self.python, root / "bin" / "find_spark_home.py").stdout.strip())
         (scala,) = self.home.glob("jars/scala-library-*.jar")
         self.env = {
-            "PYTHONPATH": os.pathsep.join(map(str, [site, HERE, HERE.parent / "e2e"])),
+            "PYTHONPATH": os.pathsep.join(map(str, [site, HERE, HERE.parent / "e2e", ROOT])),
             "PYTHONDONTWRITEBYTECODE": 1,
             "PYSPARK_PYTHON": self.python,
             "SPARK_HOME": self.home,
@@ -43,7 +43,7 @@ class Spark:
 
     @cached_property
     def classic(self):
-        return self.pytest(["module", "four_faults", "rewrites", "saving"], "local[2]", PLANLINT=BINARY)
+        return self.pytest(["module", "four_faults", "rewrites", "saving", "rule_pages"], "local[2]", PLANLINT=BINARY)
 
     @cached_property
     def cluster(self):
@@ -65,6 +65,12 @@ def spark(request, sparks):
 
 def test_classic_session(spark):
     assert spark.classic
+
+
+def test_fixes_hold_on_composed_queries(spark, tmp_path):
+    command = [spark.python, "-m", "tests.differential", "--seed=ci", "--fixes=100", "--seconds=600"]
+    shown = call(*command, cwd=tmp_path, env=spark.env | {"PLANLINT": BINARY}).stdout
+    assert int(re.search(r"^all +(\d+)", shown, re.M)[1]) >= 100, shown
 
 
 def test_fleet_job_on_a_cluster(spark):

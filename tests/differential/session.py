@@ -34,6 +34,8 @@ FAST = {
     "spark.sql.parquet.compression.codec": "none",
     "spark.hadoop.fs.file.impl": "org.apache.hadoop.fs.RawLocalFileSystem",
 }
+# The second compiler costs more than it saves in a run of minutes.
+FAST_JVM = "-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=200m -Xmn400m"
 SETTINGS = {
     "spark.sql.shuffle.partitions": "2",
     "spark.default.parallelism": "2",
@@ -65,13 +67,14 @@ class Session:
         self.warehouse = Path(folder) / "db"
         local = {
             "spark.sql.warehouse.dir": str(self.warehouse),
-            "spark.driver.extraJavaOptions": f"-Dderby.system.home={folder}",
+            "spark.driver.extraJavaOptions": f"{FAST_JVM} -Dderby.system.home={folder}",
         }
         self.spark = SparkSession.builder.master("local[1]").config(map={**FAST, **SETTINGS, **local}).getOrCreate()
         self.spark.sparkContext.setLogLevel("OFF")
         self.major = int(self.spark.version.split(".")[0])
         self.spark.udf.register("score", lambda number: None if number is None else number * 2, "bigint")
-        tables.create_all(self.spark, self.major)
+        tables.create(self.spark, tables.available(self.major))
+        tables.create_sinks(self.spark)
         self._in_force = {}
 
     def use(self, settings):

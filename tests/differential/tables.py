@@ -116,9 +116,12 @@ def available(spark_major):
     return [table for table in TABLES.values() if table.since_spark <= spark_major]
 
 
-def create_all(spark, spark_major):
+def create(spark, tables):
     rows = _rows(spark)
-    for table in available(spark_major):
+    for table in tables:
         _create(spark, table, rows)
+
+
+def create_sinks(spark):
     for name, layout in SINKS.items():
         spark.sql(f"CREATE TABLE {name} (v string, p int) USING parquet {layout}")

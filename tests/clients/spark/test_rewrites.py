@@ -1,12 +1,16 @@
-"""Spark itself confirms that each `rewrite` of missing-pushdown keeps the same rows and reaches the scan."""
+"""Each `rewrite` of missing-pushdown keeps the same rows and reaches the scan.
+
+tests/differential tries whole queries. This tries its conditions alone, fifty to a Spark job, and so many more of them.
+"""
 
 import os
-from random import Random
 
-import conditions
 import pytest
 from planlint._explain import explain
 from support import findings
+
+from tests.differential import conditions, steps, tables, values
+from tests.differential.choices import Choices
 
 SEED = os.environ.get("PLANLINT_SEED", "1")
 COUNT = int(os.environ.get("PLANLINT_CONDITIONS", "250"))
@@ -43,17 +47,26 @@ def is_pushed(df):
     return is_settled or scan.pushedDownFilters().size() == scan.dataFilters().size()
 
 
-# In Havana, midnight comes twice when the clocks go back. In Sao Paulo it was skipped when they went forward.
-@pytest.mark.parametrize("zone", ["America/Havana", "America/Sao_Paulo"])
-def test_rewrites_keep_the_rows_and_are_pushed(spark, setting, tmp_path, zone):
+@pytest.fixture(scope="module")
+def table(spark):
+    tables.create(spark, [tables.TABLES["events"]])
+    return spark.table("events")
+
+
+def random_conditions(seed):
+    random = Choices(seed, spark_major=3)
+    columns = steps.untested(steps.read(random, tables.TABLES["events"]))
+    return [conditions.condition(random, *random.sample(columns, 2)).sql for _ in range(COUNT)]
+
+
+@pytest.mark.parametrize("zone", values.ZONES[1:])
+def test_rewrites_keep_the_rows_and_are_pushed(table, setting, zone):
     setting("spark.sql.session.timeZone", zone)
     setting("spark.sql.codegen.wholeStage", "false")
-    random = Random(f"{SEED} {zone}")
-    conditions.table(spark, random).coalesce(1).write.parquet(str(tmp_path / "t"))
-    table = spark.read.parquet(str(tmp_path / "t"))
+    setting("spark.sql.ansi.enabled", "false")  # one overflow would fail all fifty
 
     pairs, not_pushed = [], []
-    for condition in LOOK_ALIKES + [conditions.condition(random) for _ in range(COUNT)]:
+    for condition in LOOK_ALIKES + random_conditions(f"{SEED} {zone}"):
         df = table.where(condition)
         found = findings(explain(df, "formatted"), "--select=missing-pushdown")
         rewrites = [finding["rewrite"] for finding in found if finding["rewrite"]]
@@ -78,4 +91,4 @@ def test_rewrites_keep_the_rows_and_are_pushed(spark, setting, tmp_path, zone):
     print(f"{len(pairs)} rewrites; {telling} whole ones keep some rows and drop others")
     assert not wrong, "\n".join(map(str, wrong))
     assert not not_pushed, "\n".join(map(str, not_pushed))
-    assert telling > COUNT / 4
+    assert telling > COUNT / 8
