@@ -25,7 +25,7 @@ static void add_symptom(pl_buf *out, const pl_checked *checked, const pl_finding
     add_identity(out, checked, symptom);
     pl_buf_puts(out, ">");
     pl_html_add_element(out, "p", "message", symptom->message);
-    pl_html_add_element(out, "p", "fix", symptom->fix.text);
+    pl_html_add_element(out, "p", "fix", pl_fix_show(checked->arena, &symptom->fix));
     pl_buf_puts(out, "</div>");
 }
 
@@ -58,7 +58,7 @@ static void add_finding(pl_buf *out, const pl_checked *checked, const pl_finding
     pl_buf_puts(out, "</summary>");
     pl_html_add_element(out, "p", "cost", finding->cost);
     pl_html_add_element(out, "p", "cause", finding->likely_cause);
-    pl_html_add_element(out, "p", "fix", finding->fix.text);
+    pl_html_add_element(out, "p", "fix", pl_fix_show(checked->arena, &finding->fix));
     pl_html_add_element(out, "p", "gain", finding->gain);
     PL_EACH (i, finding->symptoms)
         add_symptom(out, checked, finding->symptoms.items[i]);

@@ -2,7 +2,7 @@
 
 from IPython.core.interactiveshell import InteractiveShell
 from saved_frame import SavedFrame
-from support import BINARY, ROOT, case
+from support import BINARY, ROOT, case, shown_fix
 from traitlets.config import Config
 
 MARKUP = "\"'></iframe><img src=x>&amp;é"
@@ -25,7 +25,7 @@ def test_the_report_appears_in_a_frame_that_cannot_reach_the_notebook(browser, m
     try:
         browser.wait(lambda: browser.all(".box"))
         assert browser.selection() == f"Filter ({finding.node})"
-        assert browser.texts(".finding[open] > .fix") == [finding.fix]
+        assert browser.texts(".finding[open] > .fix") == [shown_fix(vars(finding))]
         assert browser.script("try { return parent.document.title } catch (e) { return e.name }") == "SecurityError"
     finally:
         browser.driver.switch_to.default_content()

@@ -9,7 +9,7 @@ from made_logs import Log, task
 from made_up import Maker, explain, wide
 from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.support.ui import Select
-from support import NEWEST, ROOT, case, report, run
+from support import NEWEST, ROOT, case, report, run, shown_fix
 from test_limits import chain
 
 LOGS = ROOT / "corpus" / "eventlogs" / "logs"
@@ -28,7 +28,7 @@ def test_it_opens_on_the_worst_finding(browser, size):
     browser.report(TWO_FINDINGS, size=size)
     assert browser.selection() == title(worst)
     assert browser.texts("[aria-selected=true] .problem") == [worst["message"]]
-    assert browser.texts(".finding[open] > .fix") == [worst["fix"]]
+    assert browser.texts(".finding[open] > .fix") == [shown_fix(worst)]
     assert browser.script("return document.documentElement.scrollWidth") == size[0]
 
 
@@ -38,10 +38,10 @@ def test_a_finding_leads_to_its_operator_and_back(browser):
     browser.click(".finding:not([open]) summary")
     assert browser.selection() == title(second)
     assert "Left keys: [customer_id#" in browser.one("#inspector pre").text
-    assert browser.one(".finding[open] > .fix").text == second["fix"]
+    assert browser.one(".finding[open] > .fix").text == shown_fix(second)
     browser.click("#fit")
     browser.click(".box.warning[aria-selected=false]")
-    assert browser.one(".finding[open] > .fix").text == first["fix"]
+    assert browser.one(".finding[open] > .fix").text == shown_fix(first)
 
 
 def test_routine_operators_are_hidden_until_asked_for(browser):

@@ -35,6 +35,11 @@ def findings(text, *args):
     return result["findings"]
 
 
+def shown_fix(finding):
+    """As the formats for people show it."""
+    return finding["fix"] + ("" if finding["applicability"] == "safe" else f" [{finding['applicability']}]")
+
+
 def case(name, mode="formatted"):
     """The path of a plan that the newest Spark of the corpus printed."""
     path = NEWEST / f"{name}.{mode}.txt"

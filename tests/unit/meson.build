@@ -7,6 +7,7 @@ unit_tests = [
   'expr',
   'analysis',
   'sql',
+  'fix',
   'input',
   'input_properties',
 ]
