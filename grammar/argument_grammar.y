@@ -73,7 +73,7 @@ arguments:
 | OF_LOGICAL_JOIN join_type condition rest
 | OF_SHUFFLE lists partitioning shuffle
 | OF_FILTER lists condition rest
-| OF_GENERATE lists generator rest
+| OF_GENERATE lists generator plain outer generated rest
 | OF_SORT plain global rest
 | OF_LIMIT plain limit plain
 | OF_LIMIT plain limit plain offset rest
@@ -131,10 +131,12 @@ partition_by:
 condition: expression     { ADD(PL_CONDITION, $expression); };
 partitioning: expression  { ADD(PL_PARTITIONING, $expression); };
 generator: expression     { ADD(PL_GENERATOR, $expression); };
+generated: LIST           { ADD(PL_GENERATED, $LIST); };
 expression: TEXT | BOOLEAN | NUMBER;
 
 global: boolean            { VALUES.global = (pl_flag)$boolean.meaning; };
 with_replacement: boolean  { VALUES.with_replacement = (pl_flag)$boolean.meaning; };
+outer: boolean             { VALUES.outer = (pl_flag)$boolean.meaning; };
 seed: NUMBER               { ADD(PL_ARG_SEED, $NUMBER); };
 eval_type: number          { VALUES.eval_type = $number.number; };
 num_partitions: NUMBER     { VALUES.num_partitions = $NUMBER.number; ADD(PL_ARG_NUM_PARTITIONS, $NUMBER); };

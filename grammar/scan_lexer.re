@@ -115,7 +115,8 @@ void pl_lex_buckets(pl_scan *scan, pl_str bucketed, pl_str selected) {
     while (bucketed.len) {
         /*!local:re2c:bucketed
             "true"                  { scan->is_bucketed = true; break; }
-            "false" any* "not read" { break; }
+            "false" any* "not read" { scan->skips_bucket_columns = true; break; }
+            "false" any* "by conf"  { scan->has_unused_buckets = scan->is_bucketing_off = true; break; }
             "false"                 { scan->has_unused_buckets = true; break; }
             *                       { break; }
         */

@@ -32,6 +32,8 @@ static void index_definitions(pl_analysis *analysis) {
             continue;
         define_list(analysis, op, PL_OUTPUT, op->type.inputs == 0 || pl_op_is(op, PL_OP_EXPAND));
         define_list(analysis, op, PL_FUNCTIONS, false);
+        if (pl_op_is(op, PL_OP_GENERATE))
+            define_list(analysis, op, PL_GENERATED, true);
         const pl_expr *results = pl_op_clause(op, PL_UDF_RESULTS),
                       *calls = results ? pl_op_clause(op, PL_FUNCTIONS) : NULL;
         if (!calls || calls->count > results->count)
@@ -103,12 +105,34 @@ typedef struct typing {
 
 static const pl_data_type *type_of(typing *self, const pl_op *op, const pl_expr *expr);
 
+// The element of an exploded array is the last column that explode and posexplode add.
+static const pl_data_type *generated_type(typing *self, pl_definition origin) {
+    const pl_expr *generator = pl_op_expr(origin.op, PL_GENERATOR);
+    if (origin.column->next || !(pl_expr_is_call(generator, "explode") || pl_expr_is_call(generator, "posexplode")))
+        return &PL_UNKNOWN_TYPE;
+    const pl_data_type *array = type_of(self, origin.op, generator->first);
+    return array->kind == PL_TYPE_ARRAY && array->first ? array->first : &PL_UNKNOWN_TYPE;
+}
+
+// A field of an array of structs is an array of that field.
+static const pl_data_type *field_type(typing *self, const pl_data_type *owner, pl_str name) {
+    if (owner->kind != PL_TYPE_ARRAY || !owner->first)
+        return pl_type_field(owner, name);
+    const pl_data_type *field = pl_type_field(owner->first, name);
+    return field->text.len
+               ? pl_data_type_parse(self->analysis->arena,
+                                    pl_str_of(pl_format(self->analysis->arena, "array<%.*s>", PL_STR_ARG(field->text))))
+               : &PL_UNKNOWN_TYPE;
+}
+
 static const pl_data_type *column_type(typing *self, const pl_op *op, const pl_expr *column) {
     if (column->is_bigint)
         return &PL_BIGINT_TYPE;
     pl_definition origin = pl_trace_column(self->analysis, op, column);
     if (pl_op_is(origin.op, PL_OP_SCAN))
         return pl_scan_column_type(origin.op, origin.column);
+    if (pl_op_is(origin.op, PL_OP_GENERATE))
+        return generated_type(self, origin);
     // "max(x#1)#2" is named after what it holds.
     return origin.value ? type_of(self, origin.op, origin.value) : type_of(self, op, column->first);
 }
@@ -158,7 +182,7 @@ static const pl_data_type *type_of(typing *self, const pl_op *op, const pl_expr 
     case PL_EXPR_FIELD: {
         const pl_data_type *owner = type_of(self, op, expr->first);
         if (expr->name.len)
-            return pl_type_field(owner, expr->name);
+            return field_type(self, owner, expr->name);
         return (owner->kind == PL_TYPE_ARRAY || owner->kind == PL_TYPE_MAP) && owner->last && !owner->is_partial
                    ? owner->last
                    : &PL_UNKNOWN_TYPE;

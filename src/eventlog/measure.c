@@ -106,6 +106,8 @@ static void copy_numbers(const pl_op *op, const int64_t *metrics, pl_measured *m
     measured->millis = (double)metrics[PL_INFO_OWN_MS];
     measured->spill_bytes = (double)metrics[PL_INFO_SPILL_BYTES];
     measured->files = (double)metrics[PL_INFO_FILES];
+    measured->written = (pl_written){(double)metrics[PL_INFO_WRITTEN_FILES], (double)metrics[PL_INFO_WRITTEN_BYTES],
+                                     (double)metrics[PL_INFO_WRITTEN_PARTITIONS]};
     if (pl_op_is(op, PL_OP_SCAN) && metrics[PL_INFO_FILE_BYTES] > 0)
         measured->bytes = (double)metrics[PL_INFO_FILE_BYTES];
     if (!has_final_counts(measured->stage))

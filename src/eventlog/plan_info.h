@@ -21,6 +21,9 @@ typedef enum pl_info_metric {
     PL_INFO_READ_ROWS,
     PL_INFO_FILES,
     PL_INFO_FILE_BYTES,
+    PL_INFO_WRITTEN_FILES,
+    PL_INFO_WRITTEN_BYTES,
+    PL_INFO_WRITTEN_PARTITIONS,
     PL_INFO_SPILL_BYTES,
     PL_INFO_PIPELINE_MS, // of a whole generated stage
     PL_INFO_OWN_MS,      // scanning, sorting, building, writing a shuffle, or waiting for Python

@@ -18,6 +18,7 @@ typedef enum pl_role {
     PL_RIGHT_KEYS,
     PL_FUNCTIONS, // aggregates, UDFs or window functions (see window.h)
     PL_UDF_RESULTS,
+    PL_GENERATED,   // the columns that a Generate adds
     PL_ORDER,       // of PL_EXPR_ORDER items
     PL_PROJECTIONS, // of an Expand
     PL_PUSHED_FILTERS,
@@ -94,6 +95,7 @@ typedef struct pl_arguments {
     pl_flag global;           // of a Sort
     pl_flag final_plan;       // of an AdaptiveSparkPlan
     pl_flag with_replacement; // of a Sample
+    pl_flag outer;            // of a Generate, which then keeps a row for which it makes none
     double limit;             // of a limit, a top-n or a WindowGroupLimit; Spark counts the offset's rows in it
     double offset;            // 0 when none is printed
     double num_partitions;    // of a Coalesce, or the splits of a Range

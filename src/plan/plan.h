@@ -41,6 +41,12 @@ typedef struct pl_detail {
     bool unusable; // its text stops early, or another block has the same number and name
 } pl_detail;
 
+// What a write to files left; each number is PL_UNKNOWN for any other operator, and 0 for a write that failed.
+typedef struct pl_written {
+    double files, bytes;
+    double partitions; // the folders that the values of its partition columns made
+} pl_written;
+
 // What a run measured for one operator; each number can be PL_UNKNOWN.
 typedef struct pl_measured {
     double rows;          // that it emitted
@@ -48,6 +54,7 @@ typedef struct pl_measured {
     double shuffle_bytes; // that a shuffle wrote, after compression
     double spill_bytes;   // as they were in memory
     double files;
+    pl_written written;
     double millis;                 // of task time, where Spark times the operator by itself
     const struct pl_stage *stage;  // that ran it, and never NULL; for a shuffle, the one that wrote it
     const struct pl_stage *reader; // of a shuffle, or NULL

@@ -29,18 +29,20 @@ typedef struct pl_scan {
     bool is_whole;      // no field is missing, so one that is absent is empty
     bool has_all_types; // the schema is not cut short
     bool is_v2;
-    bool is_bucketed;        // it reads by bucket
-    bool has_unused_buckets; // it reads the bucket columns, but the plan gains nothing from the buckets
-    bool is_query;           // its JDBC table is a query
-    bool is_reduced;         // its JDBC query has a row limit, or returns one row
-    bool has_versions;       // a Delta or Iceberg table, of which the plan does not say which version it reads
-    bool has_more_paths;     // than the one that is printed
-    bool names_partition;    // its path is that of one partition
-    double partitions;       // that it reads, which only Spark 2 prints; or PL_UNKNOWN
-    double jdbc_partitions;  // or PL_UNKNOWN
-    double path_count;       // or PL_UNKNOWN
-    double buckets;          // that it reads as one partition each, after any coalescing; or PL_UNKNOWN
-    double selected_buckets; // that its filters leave, or PL_UNKNOWN
+    bool is_bucketed;          // it reads by bucket
+    bool has_unused_buckets;   // it reads the bucket columns, but the plan gains nothing from the buckets
+    bool is_bucketing_off;     // and a setting is why
+    bool skips_bucket_columns; // its table is bucketed by a column that it does not read
+    bool is_query;             // its JDBC table is a query
+    bool is_reduced;           // its JDBC query has a row limit, or returns one row
+    bool has_versions;         // a Delta or Iceberg table, of which the plan does not say which version it reads
+    bool has_more_paths;       // than the one that is printed
+    bool names_partition;      // its path is that of one partition
+    double partitions;         // that it reads, which only Spark 2 prints; or PL_UNKNOWN
+    double jdbc_partitions;    // or PL_UNKNOWN
+    double path_count;         // or PL_UNKNOWN
+    double buckets;            // that it reads as one partition each, after any coalescing; or PL_UNKNOWN
+    double selected_buckets;   // that its filters leave, or PL_UNKNOWN
 } pl_scan;
 
 // `op` is a PL_OP_SCAN.
