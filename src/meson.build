@@ -1,5 +1,6 @@
 # The core needs only the C library, so that it also builds for WebAssembly.
 subdir('base')
+subdir('secrets')
 subdir('input')
 subdir('plan')
 subdir('parse')

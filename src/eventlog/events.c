@@ -1,8 +1,8 @@
 // Hands each event to its handler, and reads those about the application as a whole.
-#include "base/secrets.h"
 #include "base/text.h"
 #include "eventlog/skim.h"
 #include "eventlog/state.h"
+#include "secrets/secrets.h"
 
 enum {
     MAX_KEPT_TEXT = 300

@@ -1,8 +1,8 @@
 // SQL executions. While one runs, its latest plan is held as the line it came in; only the last is ever decoded.
-#include "base/secrets.h"
 #include "eventlog/plan_info.h"
 #include "eventlog/skim.h"
 #include "eventlog/state.h"
+#include "secrets/secrets.h"
 
 typedef struct pl_open_query {
     pl_query *query;

@@ -2,7 +2,6 @@
 #include "analysis/describe.h"
 #include "analysis/tables.h"
 #include "app/application.h"
-#include "base/secrets.h"
 #include "base/text.h"
 #include "base/units.h"
 #include "html/markup.h"
@@ -16,10 +15,8 @@ enum {
     MAX_FIELDS = 24
 };
 
-// A report is made to be passed on, and a scan's options can hold a password.
 static void add_line(pl_buf *out, pl_str text) {
-    pl_str hidden = pl_hide_secrets(out->arena, pl_str_of(pl_shorten(out->arena, text, 2 * (size_t)MAX_LINE_BYTES)));
-    pl_html_add_text(out, pl_str_of(pl_shorten(out->arena, hidden, MAX_LINE_BYTES)));
+    pl_html_add_text(out, pl_str_of(pl_shorten(out->arena, text, MAX_LINE_BYTES)));
 }
 
 static void add_printed_text(pl_buf *out, pl_op *op) {

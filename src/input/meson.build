@@ -10,6 +10,7 @@ core_sources += files(
   'html.c',
   'hunks.c',
   'json.c',
+  'mask.c',
   'position.c',
   'prefix.c',
   'region.c',

@@ -19,6 +19,7 @@ bool pl_remove_borders(pl_source *source);
 bool pl_apply_hunks(pl_source *source);
 bool pl_rejoin_lines(pl_source *source);
 bool pl_remove_prefixes(pl_source *source);
+bool pl_mask_secrets(pl_source *source);
 
 // Replaces the backslash escapes in a span of the text under edit.
 void pl_edit_unescape(pl_edit *edit, pl_str span);

@@ -53,5 +53,6 @@ const char *pl_source_open(pl_source *source, pl_arena *arena, pl_str bytes) {
     bool rejoined = pl_rejoin_lines(source);
     if (pl_remove_prefixes(source) && !rejoined)
         pl_rejoin_lines(source);
+    pl_mask_secrets(source);
     return NULL;
 }

@@ -19,8 +19,9 @@ typedef struct pl_position {
 
 typedef struct pl_source {
     pl_arena *arena;
-    pl_str file;               // as the user's editor shows it: UTF-8, without a byte order mark
-    pl_str text;               // what the parser reads
+    pl_str file;               // as the user's editor shows it: UTF-8, without a byte order mark; never for output
+    pl_str text;               // what the parser reads, with its secrets masked
+    pl_str unmasked;           // the text before that, if it had any; never for output
     pl_segments segments;      // none when the text is the file
     PL_VEC(pl_position) marks; // every kilobyte of the file, as far as anyone has asked
 } pl_source;

@@ -2,6 +2,9 @@
 
 #include <stdlib.h>
 
+#include "base/buf.h"
+#include "secrets/secrets.h"
+
 void pl_results_add_unchecked(pl_results *results, const struct pl_rule *rule, size_t offset, const char *reason,
                               bool is_damage) {
     PL_PUSH(results->arena, results->unchecked, (pl_unchecked){rule, offset, reason, results->plans, is_damage});
@@ -16,7 +19,19 @@ void pl_results_add_error(pl_results *results, size_t offset, const char *messag
     PL_PUSH(results->arena, results->errors, (pl_remark){offset, message});
 }
 
+static bool holds_mask(pl_arena *arena, const pl_fix *fix) {
+    bool holds = pl_holds_mask(arena, pl_str_of(fix->text)) || pl_holds_mask(arena, pl_str_of(fix->rewrite));
+    PL_EACH (i, fix->edits)
+        holds |= pl_holds_mask(arena, pl_str_of(fix->edits.items[i].target)) ||
+                 pl_holds_mask(arena, pl_str_of(fix->edits.items[i].code));
+    return holds;
+}
+
 void pl_results_add(pl_results *results, pl_finding *finding) {
+    // Typed as printed, such a fix would put the mask in place of the secret.
+    if (holds_mask(results->arena, &finding->fix))
+        finding->fix = pl_manual_fix(pl_format(
+            results->arena, "%s; the asterisks stand for a secret, which planlint does not print", finding->fix.text));
     // Several plans of one file can have the same fault.
     void **slot = pl_map_slot(results->arena, &results->fingerprints, pl_finding_fingerprint(finding, 0));
     size_t *earlier = *slot = *slot ? *slot : PL_NEW(results->arena, size_t);

@@ -10,6 +10,7 @@ unit_tests = [
   'fix',
   'input',
   'input_properties',
+  'secrets',
 ]
 
 foreach name : unit_tests

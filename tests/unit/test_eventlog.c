@@ -4,7 +4,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "base/secrets.h"
 #include "eventlog/skim.h"
 #include "eventlog/state.h"
 
@@ -160,28 +159,6 @@ TEST(a_log_cut_anywhere_keeps_what_came_before_and_says_so) {
     for_each_log(arena, cut_anywhere);
 }
 
-TEST(secrets_are_hidden) {
-    static const char *const CASES[][2] = {
-        {"jdbc:postgresql://db:5432/shop?user=etl&password=p@ss)w&ssl=true",
-         "jdbc:postgresql://db:5432/shop?user=etl&password=***&ssl=true"},
-        {"jdbc:sqlserver://db;PWD={a;b}}c};x=1", "jdbc:sqlserver://db;PWD=***;x=1"},
-        {"jdbc:oracle:thin:scott/tiger@db:1521/x", "jdbc:oracle:thin:scott/***@db:1521/x"},
-        {"mysql://etl:p@ss@db/shop", "mysql://etl:***@db/shop"},
-        {"s3n://AKIA:ab/cd@bucket/key", "s3n://AKIA:***@bucket/key"},
-        {"Map(password -> hunter2, user -> etl)", "Map(password -> ***, user -> etl)"},
-        {"OPTIONS (password 'it''s', 'fs.s3a.secret.key'=\"a b\")", "OPTIONS (password ***, 'fs.s3a.secret.key'=***)"},
-        {"{\"apiKey\": \"abc\"}", "{\"apiKey\": ***}"},
-        {"SetCommand (fs.azure.account.key.a.dfs.core.windows.net,Some(abc==))",
-         "SetCommand (fs.azure.account.key.a.dfs.core.windows.net,Some(***))"},
-        {"https://a/b?sv=1&sig=abc%3D Bearer abc", "https://a/b?sv=1&sig=*** Bearer ***"},
-        {"set(\"db.password\", \"abc\")", "set(\"db.password\", ***)"},
-        {"(token#6 = abc) struct<token:string,password:string> EqualTo(token,abc)", NULL},
-        {"hdfs://namenode:8020/home/a@b abfss://box@account/path", NULL},
-    };
-    for (size_t i = 0; i < PL_COUNT(CASES); i++)
-        assert_str_is(pl_hide_secrets(arena, pl_str_of(CASES[i][0])), CASES[i][CASES[i][1] != NULL]);
-}
-
 TEST(skimming_finds_keys_and_not_their_look_alikes) {
     pl_str json = pl_str_of("{\"a\":\"\\\"id\\\":1\",\"b\":\"id\",\"id\" : 2,\"c\":{\"id\":3}}");
     assert_int_equal(pl_skim_number_or(pl_skim_find(json, "\"id\""), -1), 2);
@@ -242,7 +219,6 @@ int main(void) {
         cmocka_unit_test(the_scanner_is_not_misled_by_unusual_accumulators),
         cmocka_unit_test(the_size_of_the_pieces_does_not_matter),
         cmocka_unit_test(a_log_cut_anywhere_keeps_what_came_before_and_says_so),
-        cmocka_unit_test(secrets_are_hidden),
         cmocka_unit_test(skimming_finds_keys_and_not_their_look_alikes),
         cmocka_unit_test(rolled_files_are_put_in_order),
         cmocka_unit_test(quartiles_match_a_plain_sort),

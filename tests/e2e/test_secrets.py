@@ -1,0 +1,79 @@
+"""No output holds a secret. tests/unit/test_secrets.c has the forms that a secret can take."""
+
+import json
+
+import pytest
+from support import report, run
+
+URL = "jdbc:mysql://db/shop?password=hunter2"
+SCAN = "FileScan parquet db.t[s#1,n#2] PushedFilters: [], ReadSchema: struct<s:string,n:int>"
+PLAN = f"""== Physical Plan ==
+Filter (substring(s#1, 1, {len(URL)}) = {URL})
++- {SCAN}
+
+== Physical Plan ==
+BatchEvalPython [f(s#1, postgresql://etl:hunter2@db/x, aes_decrypt(s#1, hunter2, GCM))#3], [pythonUDF0#4]
++- Filter ((upper(s#1) = {URL}) AND ((n#2 + 1) = 5))
+   +- {SCAN}
+"""
+COMMANDS = [
+    *(("check", "--format", form) for form in ("full", "short", "json", "jsonl", "sarif", "github", "html")),
+    *(("tree", "--format", form) for form in ("text", "json", "dot", "html")),
+    ("normalize",),
+]
+WRAPPERS = {
+    "plain": PLAN,
+    "json": json.dumps({"planDescription": PLAN}),
+    "html": PLAN.replace("=hunter2", "&#61;hunter2").replace("\n", "<br>\n"),
+    "colours": PLAN.replace("hunter2", "\x1b[1mhunter2\x1b[0m"),
+}
+
+
+@pytest.mark.parametrize("wrapper", WRAPPERS)
+@pytest.mark.parametrize("command", COMMANDS, ids=" ".join)
+def test_no_format_holds_a_secret(command, wrapper):
+    done = run(*command, "-", stdin=WRAPPERS[wrapper])
+    assert done.returncode < 2
+    assert "***" in done.stdout
+    assert "hunter2" not in done.stdout + done.stderr
+
+
+def test_an_error_holds_no_secret():
+    done = run("-", stdin=f"== Physical Plan ==\nno driver for {URL}\n")
+    assert done.returncode == 2
+    assert "password=***" in done.stderr
+
+
+def test_a_baseline_holds_no_secret_and_hides_the_findings(tmp_path):
+    (tmp_path / "q.plan").write_text(PLAN)
+    run("--write-baseline", tmp_path / "b.json", tmp_path / "q.plan")
+    assert "hunter2" not in (tmp_path / "b.json").read_text()
+    assert report(tmp_path / "q.plan")["findings"]
+    assert report("--baseline", tmp_path / "b.json", tmp_path / "q.plan")["findings"] == []
+
+
+def test_a_fix_that_holds_a_secret_says_so_and_has_no_rewrite():
+    def finding(prefix):
+        plan = f"== Physical Plan ==\nFilter (((n#2 + 1) = 5) OR (s#1 = {prefix}))\n+- {SCAN}\n"
+        return report("--select", "missing-pushdown", "-", stdin=plan)["findings"][0]
+
+    assert "'x?user=etl'" in finding("x?user=etl")["fix"]
+    assert "stand for a secret" not in finding("***")["fix"]
+    for masked in finding("x?password=hunter2"), finding("x?password=***"):
+        assert "stand for a secret" in masked["fix"]
+        assert (masked["rewrite"], masked["applicability"]) == (None, "manual")
+
+
+def test_a_plan_saved_with_its_secret_equals_the_masked_one(tmp_path):
+    plan = PLAN.split("\n\n")[1]
+    (tmp_path / "saved.plan").write_text(plan)
+    (tmp_path / "masked.plan").write_text(run("normalize", "-", stdin=plan).stdout)
+    assert run("diff", tmp_path / "saved.plan", tmp_path / "masked.plan").returncode == 0
+
+
+@pytest.mark.parametrize("secret", ["x", "x" * 200])
+def test_a_range_ends_where_its_secret_does(secret):
+    line = f"BatchEvalPython [f(s#1)#3], [pythonUDF0#4], password={secret}"
+    done = run("--format", "sarif", "-", stdin=f"== Physical Plan ==\n{line}\n+- {SCAN}\n")
+    region = json.loads(done.stdout)["runs"][0]["results"][0]["locations"][0]["physicalLocation"]["region"]
+    assert (region["startColumn"], region["endColumn"]) == (1, len(line) + 1)

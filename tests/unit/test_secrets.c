@@ -1,0 +1,158 @@
+#include "secrets/secrets.h"
+#include "unit.h"
+
+// Each secret stands between « and ».
+static const char *const SECRETS[] = {
+    // URLs and connection strings
+    "jdbc:postgresql://db:5432/shop?user=etl&password=«p@ss)w»&ssl=true",
+    "jdbc:sqlserver://db;PWD=«{a;b}}c}»;x=1",
+    "Server=db;User Id=etl;Password=«two words»;Initial Catalog=shop",
+    "jdbc:db2://db:50000/shop:user=etl;password=«a&b;c»;",
+    "jdbc:teradata://db/PASSWORD=«abc»,USER=etl",
+    "jdbc:oracle:thin:scott/«tiger»@db:1521/x",
+    "mysql://etl:«p@ss»@db/shop redis://:«abc»@cache:6379 s3n://id:«ab/cd»@bucket/key",
+    "[mongodb+srv://etl:«1234»@a/x,mongodb://me@corp:«b,c»@b/y]",
+    "https://«0123456789abcdef0123456789abcdef01234567»@github.com/a/b",
+    "(concat(https://a/b?sv=1&sig=«abc%3D», s#13) = x)",
+    "https://b.s3.amazonaws.com/k?X-Amz-Credential=«a%2Fb»&X-Amz-Signature=«f00»&X-Amz-Expires=60",
+    "https://maps/api?key=«abc»&q=x",
+    "Endpoint=sb://a/;SharedAccessKeyName=Root;SharedAccessKey=«ab+/c=»;EntityPath=x",
+    "[eventhubs.connectionString=«ab+c/d==», a=b]",
+    "[connectionString=AccountName=a;AccountKey=«abc==»;EndpointSuffix=core.windows.net]",
+    // In expressions
+    "[<lambda>(s#13, postgresql://db/x?password=«abc»)#779], [pythonUDF0#810]",
+    "[EqualTo(s,x?token=«a(b)c»),IsNotNull(s)]",
+    "CASE WHEN a#1 THEN x;password=«abc» ELSE y END AS b#2",
+    "concat(a, password=«abc», s#13) concat(a, password=«abc», b)",
+    "JDBCRelation((select * from t where 'password=«abc»' <> 'x' and secret = «'a b'») t)",
+    "map(keys: [password,user], values: [«abc»,u]) AS map(password, «abc», user, u)#75",
+    "map(keys: [Accept,Authorization], values: [json,Basic «abc»])",
+    "named_struct(x, id#6L, api_key, «a b», y, id#6L)",
+    // Cut short by Spark
+    "DataFilters: [(s#1 = x?password=«ab»..., Format: Parquet",
+    "DataFilters: [(s#1 = mysql://etl:«ab»..., Format: Parquet",
+    "DataFilters: [(s#1 = ghp_«abc»..., Format: Parquet",
+    "DataFilters: [(aesDecrypt(b#10, «0x4341»..., Format: Parquet",
+    // Options
+    "Map(password -> «two words», user -> etl, fs.s3a.sse.key -> «abc»)",
+    "[fs.azure.account.key.a.dfs.core.windows.net=«abc==», apikey=«a, b»]), csv",
+    "[pem_private_key=«abc», basic.auth.user.info=«a:b», es.net.http.auth.pass=«c», fs.s3a.encryption.key=«d»]",
+    "optionlist((sfPassword,«a b»), (url,jdbc:derby:x;password=«abc»), (dbtable,x), (token,«abc»)), None",
+    "SetCommand (fs.azure.sas.box.a.blob.core.windows.net,Some(«abc»))",
+    "(kafka.sasl.jaas.config,PlainLoginModule required username=\"u\" password=«\"a b\"»;)",
+    "OPTIONS (password «'it''s'», 'fs.s3a.secret.key'=«\"a b\"», token = «'abc'»)",
+    "SET fs.s3a.access.key = «abc»",
+    "set(\"db.password\", «\"abc\"»)",
+    "{\"apiKey\": «\"abc\"», \"n\": 1} {\\\"client_secret\\\":«\\\"abc\\\"»}",
+    "load --password «abc» --user etl",
+    "CREATE USER a IDENTIFIED BY «'abc'»",
+    // Headers
+    "f(Authorization: Basic «YTpi», x-api-key: «abc», s#1)",
+    "concat(Bearer «abc», s#7) f(Basic «ZXRsOmh1bnRlcjI=»)",
+    // Keys of ciphers
+    "aes_decrypt(b, «a, 9)123456», GCM, DEFAULT, )#16",
+    "aes_decrypt(aes_encrypt(s#1, «cast(abc as binary)», GCM), «unhex(CAFE)», GCM)",
+    "static_invoke(ExpressionImplUtils.aesEncrypt(cast(s#7 as binary), «0x4341», CBC, DEFAULT, 0x, 0x))",
+    "staticinvoke(class ExpressionImplUtils, BinaryType, aesDecrypt, b#22, «0x4341», GCM, DEFAULT, 0x, BinaryType)",
+    "['aes_decrypt('b, «abc»), 'aes_encrypt('s, «def», CBC)]",
+    "select try_aes_decrypt(b,«'a)b'»), pgp_sym_decrypt(b, «'abc'»)",
+    // Known by their form; in pieces, so that scanners of source code do not take them for real
+    "f(s#7, AK"
+    "IA«ABCDEFGHIJKLMNOP»)#202",
+    "(s#1 = gh"
+    "p_«abcdefghijklmnopqrstuvwxyz0123456789»)",
+    "da"
+    "pi«0123456789abcdef0123456789abcdef»",
+    "f(ey"
+    "J«hbGciOiJIUzI1NiJ9.eyJzdWIiOiIxIn0.abcdefghijk», 1)",
+    "https://hooks.sl"
+    "ack.com/services/«T000/B000/abcdefgh»",
+    "f(-----BEGIN RSA PRIV"
+    "ATE KEY-----«\nMIIE\nabc=\n»-----END RSA PRIVATE KEY-----)",
+};
+
+static const char *const LOOK_ALIKES[] = {
+    "(token#6 = abc) AND (password_hash#7 = abc) AND password#8 IN (password,token)",
+    "struct<token:string,password:struct<a:int>> password: string, api_key: binary",
+    "[EqualTo(token,abc), In(password, [a,b]), IsNotNull(secret)]",
+    "'Filter (('password = abc) AND NOT ('password = 'token)) (token = abc)",
+    "PushedFilters: [token IS NOT NULL, token = 'abc', password_hash = 'abc']",
+    "(select * from a join b on a.account_key=b.account_key where account_key=17 and kind in ('token', 'x'))",
+    "hdfs://namenode:8020/home/a@b abfss://box@account/path kafka://a:9092,b:9092 http://host:80...",
+    "InMemoryFileIndex [s3://lake/words/token=the/account_key=7]",
+    "[spark.sql.shuffle.partitions=200, max_tokens=100, tokenizer=standard, token_type=bearer, partitionKey=id]",
+    "[fs.s3a.aws.credentials.provider=a.B, useToken=true, password=, password=${PASSWORD}, bypass=x]",
+    "[password=*********(redacted), a=b]",
+    "regexp_extract(url#1, token=([^&]+), 1) url#1 LIKE %token=% Contains(url#1, password=)",
+    "HashAggregate(keys=[l_orderkey#1], functions=[max(secretary#2)])",
+    "aes_encrypt(s#1, cast(k#2 as binary), GCM) AS aes_encrypt(s, k, GCM)#3, decrypt(s#1), is_encrypted(s#1, 1)",
+    "named_struct(token, token#1, password, upper(p#2)) struct(token, a) concat(Bearer , token#1)",
+    "(r#1 = ASIA) OR (plan#2 = Basic Subscription) OR (kind#3 = bearer bonds)",
+};
+
+// The example with its secrets, or with `mask` for each.
+static const char *spell(pl_arena *arena, const char *example, const char *mask) {
+    pl_buf text = {.arena = arena};
+    for (pl_str rest = pl_str_of(example); rest.len; rest = pl_str_after(rest, "»")) {
+        pl_buf_add(&text, pl_str_before(rest, "«"));
+        if (pl_str_has(rest, "«"))
+            pl_buf_add(&text, mask ? pl_str_of(mask) : pl_str_before(pl_str_after(rest, "«"), "»"));
+    }
+    return pl_buf_text(&text);
+}
+
+static const char *hide(pl_arena *arena, const char *text) {
+    return pl_str_copy(arena, pl_hide_secrets(arena, pl_str_of(text)));
+}
+
+// The text is sifted in blocks, so each example is tried at every offset in one.
+TEST(secrets_are_masked_wherever_they_stand) {
+    for (size_t i = 0; i < PL_COUNT(SECRETS); i++) {
+        for (int offset = 0; offset <= 32; offset++) {
+            const char *example =
+                pl_format(arena, "%*s%s%s", offset, "", SECRETS[i], offset % 2 ? "\nRange (0, 1)" : "");
+            assert_string_equal(hide(arena, spell(arena, example, NULL)), spell(arena, example, PL_MASK));
+        }
+    }
+}
+
+TEST(masked_text_stays_as_it_is_and_is_known_for_masked) {
+    for (size_t i = 0; i < PL_COUNT(SECRETS); i++) {
+        const char *masked = spell(arena, SECRETS[i], PL_MASK);
+        assert_string_equal(hide(arena, masked), masked);
+        if (!pl_holds_mask(arena, pl_str_of(masked)))
+            fail_msg("no mask in %s", masked);
+    }
+    assert_false(pl_holds_mask(arena, pl_str_of("s = '***' OR s = concat('***-**-', t) OR s = 'a****'")));
+}
+
+TEST(look_alikes_are_left_alone) {
+    for (size_t i = 0; i < PL_COUNT(LOOK_ALIKES); i++)
+        assert_string_equal(hide(arena, LOOK_ALIKES[i]), LOOK_ALIKES[i]);
+}
+
+TEST(a_password_may_hold_any_punctuation) {
+    static const char *const PLACES[] = {"f(x?password=%s&a=b, s#1)", "[password=%s, a=b]", "Map(password -> %s)",
+                                         "optionlist((password,%s), (a,b))", "x;PWD=%s;a=b"};
+    static const char PUNCTUATION[] = "!#$%&*+,-./:;<>?@^_|~)]}'\"\\";
+    uint64_t seed = 1;
+    for (int round = 0; round < 2000; round++) {
+        char password[] = "a_b_c_d";
+        for (size_t i = 1; i < sizeof password - 1; i += 2)
+            password[i] = PUNCTUATION[random_below(&seed, sizeof PUNCTUATION - 1)];
+        pl_str place = pl_str_of(PLACES[random_below(&seed, PL_COUNT(PLACES))]);
+        const char *example = pl_format(arena, "%.*s«%s»%s", PL_STR_ARG(pl_str_before(place, "%s")), password,
+                                        pl_str_after(place, "%s").ptr);
+        assert_string_equal(hide(arena, spell(arena, example, NULL)), spell(arena, example, PL_MASK));
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(secrets_are_masked_wherever_they_stand),
+        cmocka_unit_test(masked_text_stays_as_it_is_and_is_known_for_masked),
+        cmocka_unit_test(look_alikes_are_left_alone),
+        cmocka_unit_test(a_password_may_hold_any_punctuation),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
