@@ -23,9 +23,12 @@ core = declare_dependency(link_with: core_library, include_directories: includes
 
 jansson = dependency('jansson', static: get_option('wheel'))
 subdir('eventlog')
+# Only its headers: the library is loaded when an archive comes.
+libarchive = dependency('libarchive', required: get_option('libarchive')).partial_dependency(compile_args: true)
+log_loader_sources += libarchive.found() ? archive_sources : no_archive_sources
 log_loader = declare_dependency(
-  link_with: static_library('planlint-log-loader', log_loader_sources, dependencies: eventlog),
-  dependencies: eventlog,
+  link_with: static_library('planlint-log-loader', log_loader_sources, dependencies: [eventlog, libarchive]),
+  dependencies: [eventlog, cc.find_library('dl', required: false)],
 )
 subdir('report')
 subdir('lsp')

@@ -22,10 +22,29 @@ typedef struct rendered {
     pl_verdict verdict;
 } rendered;
 
+// An archive gives a result for each of its plan files and logs, before its own.
+typedef struct outcome {
+    const batch *batch;
+    size_t index;
+    pl_arena *arena;
+    PL_VEC(rendered) results;
+} outcome;
+
+static void render(void *context, pl_checked *checked) {
+    outcome *self = context;
+    const batch *all = self->batch;
+    rendered result = {pl_empty_output(self->arena),
+                       .verdict = pl_policy_apply(&all->policy, self->index, checked, self->arena)};
+    checked->number = self->index + all->inputs.count * self->results.count;
+    all->request->reporter->render(&all->printer.style, checked, &result.output);
+    pl_totals_count(&result.totals, checked->results);
+    PL_PUSH(self->arena, self->results, result);
+}
+
 static void *lint_input(void *context, size_t index, pl_arena *arena) {
     const batch *self = context;
-    rendered *result = PL_NEW(arena, rendered);
-    result->output = pl_empty_output(arena);
+    outcome *result = PL_NEW(arena, outcome);
+    *result = (outcome){self, index, arena};
     const pl_config *config = &self->policy.configs[index];
     if (self->inputs.items[index].ends_folder || config->fault)
         return result;
@@ -37,19 +56,17 @@ static void *lint_input(void *context, size_t index, pl_arena *arena) {
                             : NULL,
         .lints = !is_summary,
         .keeps_plans = self->request->reporter->draws_plans,
+        .on_member = render,
+        .context = result,
     };
-    pl_checked *checked = pl_load_input(arena, self->request, &self->inputs.items[index], options);
-    result->verdict = pl_policy_apply(&self->policy, index, checked->results);
-    checked->number = index;
-    self->request->reporter->render(&self->printer.style, checked, &result->output);
-    pl_totals_count(&result->totals, checked->results);
+    render(result, pl_load_input(arena, self->request, &self->inputs.items[index], options));
     return result;
 }
 
 static void print_input(void *context, size_t index, void *produced) {
     batch *self = context;
     const pl_input *input = &self->inputs.items[index];
-    const rendered *result = produced;
+    const outcome *done = produced;
     if (input->ends_folder) {
         if (!self->folder_has_plan)
             pl_printer_add_error(&self->printer, input->path,
@@ -60,13 +77,16 @@ static void print_input(void *context, size_t index, void *produced) {
     } else if (pl_policy_refuses(&self->policy, &self->printer, index)) {
         // Nobody looked, so the folder is not known to be without plans.
         self->folder_has_plan |= input->folder != NULL;
-    } else if (!result) {
+    } else if (!done) {
         pl_printer_add_error(&self->printer, pl_input_name(self->request, input), "out of memory");
     } else {
-        pl_printer_add(&self->printer, &result->output, &result->totals);
-        self->folder_has_plan |=
-            input->folder && (result->totals.plans || result->totals.logs || result->totals.errors);
-        pl_policy_count(&self->policy, index, &result->verdict, &result->totals);
+        PL_EACH (i, done->results) {
+            const rendered *result = &done->results.items[i];
+            pl_printer_add(&self->printer, &result->output, &result->totals);
+            self->folder_has_plan |=
+                input->folder && (result->totals.plans || result->totals.logs || result->totals.errors);
+            pl_policy_count(&self->policy, index, &result->verdict, &result->totals);
+        }
     }
 }
 

@@ -108,7 +108,8 @@ pl_config pl_config_for(pl_configs *self, const char *path) {
     else if (rc->baseline && rc->baseline->fault)
         config.fault = rc->baseline->fault;
     else if (rc->baseline)
-        config.accepted =
-            pl_baseline_for(&rc->baseline->content, self->arena, pl_name_in_baseline(self, rc->baseline, path));
+        config.name_in_baseline = pl_name_in_baseline(self, rc->baseline, path);
+    if (config.name_in_baseline)
+        config.accepted = pl_baseline_for(&rc->baseline->content, self->arena, config.name_in_baseline);
     return config;
 }

@@ -17,7 +17,8 @@ typedef struct pl_config {
     pl_settings settings;
     pl_severity fail_on;
     bool strict;
-    pl_accepted_list accepted; // this input's part of the baseline, for pl_baseline_hide
+    pl_accepted_list accepted;    // this input's part of the baseline, for pl_baseline_hide
+    const char *name_in_baseline; // or NULL
     // The errors of a .planlintrc or a baseline that cannot be used, under that file's path; else NULL.
     // The input must then not be reported as clean.
     const pl_checked *fault;

@@ -67,6 +67,6 @@ bool pl_file_read_text(pl_file *file, pl_buf *bytes) {
     if (file->size <= PL_MAX_TEXT_BYTES)
         pl_file_read(file, bytes, (size_t)PL_MAX_TEXT_BYTES + 1);
     if (!file->error && (file->size > PL_MAX_TEXT_BYTES || bytes->len > PL_MAX_TEXT_BYTES))
-        file->error = "the text is larger than the limit of 256 MiB";
+        file->error = PL_TEXT_TOO_LARGE;
     return !file->error;
 }

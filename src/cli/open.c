@@ -57,7 +57,7 @@ pl_checked *pl_load_input(pl_arena *arena, const pl_request *request, const pl_i
     pl_file file = input->error ? (pl_file){-1, -1, -1, .error = input->error}
                                 : pl_file_open(arena, parts->names.count ? parts->names.items[0] : input->path);
     input_reader self = {
-        {read_file, parts->names.count ? open_next_part : NULL, file.size, parts->missing},
+        {read_file, parts->names.count ? open_next_part : NULL, file.size, parts->names.count ? parts : NULL},
         arena,
         input,
         file,

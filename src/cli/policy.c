@@ -33,13 +33,31 @@ void pl_policy_begin(pl_policy *self, const pl_request *request, const pl_inputs
     }
 }
 
-pl_verdict pl_policy_apply(const pl_policy *self, size_t index, pl_results *results) {
+static pl_accepted_list copy_entries(pl_arena *arena, pl_accepted_list entries) {
+    pl_accepted_list copy = {0};
+    PL_EACH (i, entries) {
+        PL_PUSH(arena, copy, entries.items[i]);
+        PL_LAST(copy).message = pl_str_copy(arena, pl_str_of(entries.items[i].message));
+    }
+    return copy;
+}
+
+pl_verdict pl_policy_apply(const pl_policy *self, size_t index, const pl_checked *checked, pl_arena *arena) {
     const pl_config *config = &self->configs[index];
-    pl_verdict verdict = {.matched_tables = results->matched_tables};
+    pl_results *results = checked->results;
+    pl_str member = pl_str_of(checked->path + strlen(pl_input_name(self->request, &self->inputs->items[index])));
+    pl_verdict verdict = {.member = pl_str_copy(arena, member)};
+    size_t tables = config->settings.table_sizes.count;
+    if (results->matched_tables)
+        verdict.matched_tables = memcpy(PL_NEW_ARRAY(arena, bool, tables), results->matched_tables, tables);
     if (self->target)
-        verdict.update =
-            (pl_baseline_update){NULL, pl_baseline_accept(results), pl_baseline_judged(&config->settings, results)};
-    pl_baseline_hide(&config->accepted, results);
+        verdict.update = (pl_baseline_update){NULL, copy_entries(arena, pl_baseline_accept(results)),
+                                              pl_baseline_judged(&config->settings, results)};
+    pl_accepted_list accepted = config->accepted;
+    if (member.len && config->name_in_baseline)
+        accepted = pl_baseline_for(&config->rc->baseline->content, checked->arena,
+                                   pl_format(checked->arena, "%s%s", config->name_in_baseline, verdict.member));
+    pl_baseline_hide(&accepted, results);
     return verdict;
 }
 
@@ -52,15 +70,12 @@ bool pl_policy_refuses(pl_policy *self, pl_printer *printer, size_t index) {
     return fault;
 }
 
-static void keep_update(pl_policy *self, const pl_input *input, const pl_baseline_update *update) {
+static void keep_update(pl_policy *self, const pl_input *input, const pl_verdict *verdict) {
     pl_arena *arena = self->request->arena;
-    pl_baseline_update copy = {pl_name_in_baseline(self->source, self->target, pl_input_name(self->request, input)),
-                               .judged = update->judged};
-    PL_EACH (i, update->found) {
-        PL_PUSH(arena, copy.found, update->found.items[i]);
-        PL_LAST(copy.found).message = pl_str_copy(arena, pl_str_of(update->found.items[i].message));
-    }
-    PL_PUSH(arena, self->updates, copy);
+    const char *name = pl_name_in_baseline(self->source, self->target, pl_input_name(self->request, input));
+    PL_PUSH(arena, self->updates,
+            (pl_baseline_update){pl_format(arena, "%s%s", name, verdict->member),
+                                 copy_entries(arena, verdict->update.found), verdict->update.judged});
 }
 
 void pl_policy_count(pl_policy *self, size_t index, const pl_verdict *verdict, const pl_totals *totals) {
@@ -79,7 +94,7 @@ void pl_policy_count(pl_policy *self, size_t index, const pl_verdict *verdict, c
             pl_path_is_within(pl_str_of(config->rc->folder),
                               pl_str_of(pl_path_absolute(self->request->arena, self->request->folder, input->folder)));
     if (self->target)
-        keep_update(self, input, &verdict->update);
+        keep_update(self, input, verdict);
 }
 
 // `file` is NULL for the command line.

@@ -22,12 +22,13 @@ typedef struct pl_policy {
 typedef struct pl_verdict {
     pl_baseline_update update;
     const bool *matched_tables;
+    const char *member; // what an archive's member has after the archive's name, as "/a.plan"; else empty
 } pl_verdict;
 
 void pl_policy_begin(pl_policy *self, const pl_request *request, const pl_inputs *inputs);
 
-// Hides what the input's baseline accepts. Runs in any thread.
-pl_verdict pl_policy_apply(const pl_policy *self, size_t index, pl_results *results);
+// Hides what the input's baseline accepts. Runs in any thread. The verdict lives in `arena`.
+pl_verdict pl_policy_apply(const pl_policy *self, size_t index, const pl_checked *checked, pl_arena *arena);
 
 // Says whether the input's config is broken, and prints each such fault once.
 bool pl_policy_refuses(pl_policy *self, pl_printer *printer, size_t index);

@@ -6,11 +6,18 @@
 #include <sys/stat.h>
 
 #include "cli/file.h"
+#include "load/load.h"
+#include "load/sniff.h"
+
+enum {
+    HEAD_BYTES = 64 << 10
+};
 
 typedef struct entry {
     const char *path;
     bool is_folder;
     pl_log_parts parts;
+    const char *error;
 } entry;
 typedef PL_VEC(entry) entries;
 
@@ -18,16 +25,23 @@ static int last_first(const void *a, const void *b) {
     return strcmp(((const entry *)b)->path, ((const entry *)a)->path);
 }
 
-// The order of a folder's parts; none unless the first of them holds a log.
-static pl_log_parts find_rolled_log(pl_arena *arena, const char *const *paths, size_t count) {
+static bool holds_log(const char *path) {
+    pl_arena scratch = {0};
+    pl_buf head = {&scratch};
+    pl_file file = pl_file_open(&scratch, path);
+    bool holds = !pl_file_read(&file, &head, HEAD_BYTES) || pl_starts_event_log(pl_buf_str(&head));
+    pl_file_close(&file);
+    pl_arena_free(&scratch);
+    return holds;
+}
+
+// The order of a folder's parts; none if they are only named like parts.
+static pl_log_parts find_rolled_log(pl_arena *arena, const char *folder, const char *const *paths, size_t count) {
     pl_log_parts parts = pl_eventlog_parts(arena, paths, count);
-    if (!parts.names.count)
-        return parts;
-    pl_buf head = {.arena = arena};
-    pl_file first = pl_file_open(arena, parts.names.items[0]);
-    bool is_other = pl_file_read(&first, &head, 1024) && !pl_eventlog_recognizes(pl_buf_str(&head));
-    pl_file_close(&first);
-    return is_other ? (pl_log_parts){0} : parts;
+    PL_EACH (i, parts.names)
+        if (pl_is_named_as_log(folder) || holds_log(parts.names.items[i]))
+            return parts;
+    return (pl_log_parts){0};
 }
 
 // Replaces the files of a rolled event log, among the entries from `start` on, with one entry for their folder.
@@ -36,7 +50,9 @@ static void join_rolled_log(pl_arena *arena, const char *folder, entries *pendin
     for (size_t i = start; i < pending->count; i++)
         if (!pending->items[i].is_folder && pl_is_log_part(pending->items[i].path))
             PL_PUSH(arena, files, pending->items[i].path);
-    pl_log_parts parts = find_rolled_log(arena, files.items, files.count);
+    pl_log_parts parts = find_rolled_log(arena, folder, files.items, files.count);
+    if (!files.count && pl_str_starts(pl_str_after_last(pl_str_of(folder), '/'), "eventlog_v2_"))
+        PL_PUSH(arena, *pending, (entry){folder, .error = "this rolled event log has no events_* files"});
     if (!parts.names.count)
         return;
     size_t end = pending->count;
@@ -66,8 +82,13 @@ static bool push_entries(pl_arena *arena, const char *folder, entries *pending) 
         if (type == DT_UNKNOWN && lstat(next.path, &status) == 0)
             type = IFTODT(status.st_mode);
         next.is_folder = type == DT_DIR;
-        if (type == DT_DIR || type == DT_REG ||
-            (type == DT_LNK && stat(next.path, &status) == 0 && S_ISREG(status.st_mode)))
+        bool is_broken = type == DT_LNK && stat(next.path, &status) != 0;
+        bool is_file = type == DT_REG || (type == DT_LNK && !is_broken && S_ISREG(status.st_mode));
+        bool is_missed = type == DT_LNK && !is_file &&
+                         (pl_is_named_as_plan(next.path) || pl_is_named_as_log(next.path) || pl_is_log_part(next.path));
+        if (is_missed)
+            next.error = is_broken ? "this link leads nowhere" : "a folder walk follows no link to a folder: name it";
+        if (next.is_folder || is_file || is_missed)
             PL_PUSH(arena, *pending, next);
     }
     closedir(listing);
@@ -88,7 +109,7 @@ void pl_walk(pl_arena *arena, const char *path, pl_inputs *inputs) {
     while (pending.count) {
         entry next = pending.items[--pending.count];
         if (!next.is_folder)
-            PL_PUSH(arena, *inputs, (pl_input){next.path, NULL, path, .parts = next.parts});
+            PL_PUSH(arena, *inputs, (pl_input){next.path, next.error, path, .parts = next.parts});
         else if (!push_entries(arena, next.path, &pending))
             PL_PUSH(arena, *inputs,
                     (pl_input){next.path, pl_format(arena, "cannot read it: %s", strerror(errno)), path});

@@ -13,7 +13,8 @@ typedef struct pl_input {
 } pl_input;
 typedef PL_VEC(pl_input) pl_inputs;
 
-// Skips hidden files and folders, links to folders, and whatever is not a regular file.
+// Skips hidden files and folders, and whatever is not a regular file. A link that is named like a plan or a log, and
+// that leads to no file, is an input with an error.
 void pl_walk(pl_arena *arena, const char *path, pl_inputs *inputs);
 
 #endif

@@ -23,7 +23,6 @@ static const pl_codec CODECS[] = {
      .decode = pl_snappy_decode,
 #endif
      .advice = "rebuild it with -Dsnappy=enabled"},
-    {"zip", MAGIC("PK\x03\x04"), .advice = "unzip the file and give planlint what was inside"},
     {"lzf", MAGIC("ZV\x01"), .is_sparks = true, .advice = "set spark.eventLog.compression.codec=zstd"},
     {"lzf", MAGIC("ZV\0"), .is_sparks = true, .advice = "set spark.eventLog.compression.codec=zstd"},
     {"the lz4 command's format", MAGIC("\x04\x22\x4D\x18"), .advice = "pipe the file through `lz4 -dc`"},

@@ -9,42 +9,6 @@ static pl_str skip_to_content(pl_str text) {
     return pl_str_between(pl_str_trim(text).ptr, pl_str_end(text));
 }
 
-static bool starts_with_event(pl_str text) {
-    text = skip_to_content(text);
-    if (!pl_str_starts(text, "{"))
-        return false;
-    pl_str line = pl_str_before(text, "\n");
-    return pl_event_name(line).len && (pl_str_has(line, "Listener") || pl_str_has(line, "org.apache.spark."));
-}
-
-static bool is_utf16_log(pl_str head) {
-    static const char START[] = "\xFF\xFE{\0\"\0E\0v\0e\0n\0t\0\"";
-    return head.len >= sizeof START && memcmp(head.ptr, START, sizeof START) == 0;
-}
-
-// A query's events that were picked out of their log hold a plan, and nothing that a run measured.
-static bool is_only_plans(pl_str head) {
-    return pl_str_starts(pl_event_name(skip_to_content(head)), "SQL") && !pl_str_has(head, "\"SparkListener");
-}
-
-bool pl_eventlog_recognizes(pl_str head) {
-    return pl_codec_of(head) || (starts_with_event(head) && !is_only_plans(head)) || is_utf16_log(head);
-}
-
-static bool refuse_foreign(pl_eventlog *log, pl_str start) {
-    if (is_utf16_log(start)) {
-        log->result.error = "this event log was saved as UTF-16: use Spark's own file, or save it as UTF-8";
-        return false;
-    }
-    log->result.foreign = true;
-    log->result.error =
-        log->decoder.codec && log->decoder.codec->magic.len
-            ? pl_format(log->arena, "this %s file holds no Spark event log; decompress it if it holds a plan",
-                        log->decoder.codec->name)
-            : "not a Spark event log: its first line is not a listener event";
-    return false;
-}
-
 static bool refuse_long_line(pl_eventlog *log) {
     log->result.error_line = log->lines + 1;
     log->result.error = pl_format(log->arena, "a line is longer than the limit of %s for one line of an event log",
@@ -57,23 +21,19 @@ static bool read_line(pl_eventlog *log, pl_str line, bool is_last) {
     if (line.len > PL_MAX_TEXT_BYTES)
         return refuse_long_line(log);
     log->lines++;
-    if (line.len && line.ptr[0] != '{') {
-        if (!log->events && is_utf16_log(line))
-            return refuse_foreign(log, line);
+    if (line.len && line.ptr[0] != '{')
         line = skip_to_content(line);
-    }
     if (!pl_str_trim_end(line).len)
         return true;
-    if (!log->events && is_last && log->cut && line.ptr[0] == '{' && !starts_with_event(line))
-        return true; // too little of it came to tell
-    if (!log->events++ && !starts_with_event(line))
-        return refuse_foreign(log, line);
-    log->result.app = log->app;
     pl_str rest = line;
-    if (is_last && !(pl_skim_value(&rest) && pl_read_event(log, line)))
+    if ((!is_last || pl_skim_value(&rest)) && pl_read_event(log, line)) {
+        log->events++;
+        log->result.app = log->app;
+    } else if (is_last) {
         log->cut = true;
-    else if (!is_last && !pl_read_event(log, line) && !log->damaged_lines++)
+    } else if (!log->damaged_lines++) {
         log->first_damaged_line = log->lines;
+    }
     if (log->scratch.chunks)
         pl_arena_reset(&log->scratch);
     return !log->result.error;
@@ -90,14 +50,11 @@ static bool gather(pl_eventlog *log, pl_str text) {
     if (log->line.len + text.len > PL_MAX_TEXT_BYTES)
         return refuse_long_line(log);
     pl_buf_add(&log->line, text);
-    // Whatever else was compressed is turned away before its first line can grow long.
-    pl_str start = pl_str_take(pl_buf_str(&log->line), PL_DECODED_BYTES);
-    return log->events || start.len < PL_DECODED_BYTES || starts_with_event(start) || refuse_foreign(log, start);
+    return true;
 }
 
 // Whole lines are read where they lie; only one that spans two pieces is copied.
-static bool read_text(void *context, pl_str text) {
-    pl_eventlog *log = context;
+static bool read_lines(pl_eventlog *log, pl_str text) {
     const char *newline;
     while (text.len && (newline = memchr(text.ptr, '\n', text.len))) {
         pl_str line = pl_str_between(text.ptr, newline);
@@ -106,6 +63,22 @@ static bool read_text(void *context, pl_str text) {
             return false;
     }
     return gather(log, text);
+}
+
+static bool read_text(void *context, pl_str text) {
+    pl_eventlog *log = context;
+    if (!log->is_spread)
+        return read_lines(log, text);
+    log->spread.lines.arena = &log->line_arena;
+    return read_lines(log, pl_join_spread_events(&log->spread, text));
+}
+
+void pl_eventlog_expect_spread_events(pl_eventlog *log) {
+    log->is_spread = true;
+}
+
+void pl_eventlog_expect_later_part(pl_eventlog *log) {
+    log->has_later_part = true;
 }
 
 pl_eventlog *pl_eventlog_open(pl_arena *arena, pl_app *app, pl_query_callback *on_query, void *context) {
@@ -145,18 +118,22 @@ bool pl_eventlog_end_file(pl_eventlog *log) {
         if (log->line.len)
             read_gathered_line(log, true);
     }
-    // Only Spark's own codecs suggest a log before any of it has been read.
-    const pl_codec *codec = log->decoder.codec;
-    log->result.foreign |= !log->events && codec && codec->magic.len && !codec->is_sparks;
+    log->empty_files += log->events == log->events_before_file;
+    log->events_before_file = log->events;
     pl_decoder_close(&log->decoder);
     return !log->result.error;
 }
 
 static const char *describe_missing(pl_eventlog *log) {
-    const char *gaps[4];
+    const char *gaps[6];
     size_t count = 0;
     if (!log->started)
         gaps[count++] = "lacks the application's start (for a rolled log, name its folder)";
+    if (log->databricks.gap)
+        gaps[count++] = log->databricks.gap;
+    if (log->empty_files)
+        gaps[count++] = pl_format(log->arena, "has %s with no events",
+                                  pl_format_plural(log->arena, (double)log->empty_files, "part"));
     if (log->damaged_lines)
         gaps[count++] =
             pl_format(log->arena, "has %s that could not be read (first at line %zu)",
@@ -174,8 +151,18 @@ static const char *describe_missing(pl_eventlog *log) {
     return count ? pl_buf_text(&text) : NULL;
 }
 
+// Databricks shuts a cluster down without an ApplicationEnd, so its log is whole if nothing is left running.
+static bool ends_at_rest(const pl_eventlog *log) {
+    PL_EACH (i, log->app->queries)
+        if (!log->app->queries.items[i]->end)
+            return false;
+    return !log->running_jobs && !log->has_later_part && !log->cut && !log->result.error;
+}
+
 pl_eventlog_result pl_eventlog_close(pl_eventlog *log) {
-    pl_eventlog_end_file(log);
+    if (log->decoder.codec || log->decoder.pending.len)
+        pl_eventlog_end_file(log);
+    log->app->complete |= log->databricks.is_seen && ends_at_rest(log);
     if (log->running_jobs)
         log->app->busy_ms += pl_app_elapsed(log->app, log->busy_since, 0);
     pl_settle_caches(log);

@@ -38,6 +38,12 @@ const char *pl_keep_skimmed(pl_eventlog *log, pl_str json) {
 }
 
 int64_t pl_note_instant(pl_eventlog *log, int64_t instant) {
+    // Spark counts milliseconds. A recent date in seconds lies in the first range, and in a finer unit in the second.
+    if (((instant > 1000000000 && instant < 10000000000) || instant > 100000000000000) && !log->result.error) {
+        log->result.error = pl_format(log->arena, "the time %lld is not in milliseconds: use the log as Spark wrote it",
+                                      (long long)instant);
+        log->result.error_line = log->lines;
+    }
     if (instant > log->app->end)
         log->app->end = instant;
     if (!log->app->start)
@@ -53,10 +59,33 @@ static void on_log_start(pl_eventlog *log, json_t *event) {
     log->app->spark_version = pl_keep_text(log, pl_event_string(event, "Spark Version"));
 }
 
+static void refuse_second_application(pl_eventlog *log) {
+    log->result.error = "a second application starts here: give each log as a file or a folder of its own";
+    log->result.error_line = log->lines;
+}
+
+// Databricks starts each part of a log with this event.
+static void on_databricks_part(pl_eventlog *log, json_t *event) {
+    int64_t number = pl_event_number(event, "Rollover Number"), expected = log->databricks.next_part;
+    json_int_t context = json_integer_value(json_object_get(event, "SparkContext Id"));
+    if (log->databricks.is_seen && context != log->databricks.context) {
+        refuse_second_application(log);
+        return;
+    }
+    if (number != expected && !log->databricks.gap)
+        log->databricks.gap = pl_format(log->arena,
+                                        number > expected ? "lacks the part with Rollover Number %lld"
+                                                          : "has the part with Rollover Number %lld twice or too late",
+                                        (long long)(number > expected ? expected : number));
+    log->databricks.is_seen = true;
+    log->databricks.context = context;
+    log->databricks.next_part = number + 1;
+    on_log_start(log, event);
+}
+
 static void on_application_start(pl_eventlog *log, json_t *event) {
     if (log->started) {
-        log->result.error = "a second application starts here: give each log as a file of its own";
-        log->result.error_line = log->lines;
+        refuse_second_application(log);
         return;
     }
     log->started = true;
@@ -99,7 +128,7 @@ static const struct handler {
     {NAME("UnpersistRDD"), .read = pl_on_unpersist},
     {NAME("EnvironmentUpdate"), .skim = on_environment},
     {NAME("LogStart"), .read = on_log_start},
-    {NAME("DBCEventLoggingListenerMetadata"), .read = on_log_start},
+    {NAME("DBCEventLoggingListenerMetadata"), .read = on_databricks_part},
     {NAME("ApplicationStart"), .read = on_application_start},
     {NAME("ApplicationEnd"), .read = on_application_end},
 };

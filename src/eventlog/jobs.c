@@ -24,7 +24,7 @@ bool pl_on_job_start(pl_eventlog *log, pl_str line) {
         return false;
     pl_job *job = PL_NEW(log->arena, pl_job);
     *job = (pl_job){.id = id, .name = "", .error = "", .query = query_of(log, stage_ids)};
-    if (!job->query && !pl_str_starts(line, "{\"Event\":\"SparkListenerJobStart\",\"Job ID\":"))
+    if (!job->query && !pl_skim_find(stage_ids, "\"Properties\"").len)
         job->query = query_of(log, line); // a tool has put the keys in another order
     // Before queries logged the settings that their session had changed, only their jobs did.
     if (job->query && !job->query->settings.count && !pl_app_spark_at_least(log->app, 3, 3))

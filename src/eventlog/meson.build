@@ -11,6 +11,7 @@ eventlog_sources = files(
   'queries.c',
   'settings.c',
   'skim.c',
+  'spread.c',
   'task_end.c',
   'tasks.c',
 )

@@ -59,6 +59,11 @@ bool pl_is_log_part(const char *path) {
     return read_spark_name(path, &found) || read_databricks_name(path, &found);
 }
 
+bool pl_is_closed_part(const char *path) {
+    part found;
+    return read_databricks_name(path, &found) && found.number != INT64_MAX;
+}
+
 pl_log_parts pl_eventlog_parts(pl_arena *arena, const char *const *names, size_t count) {
     part *parts = PL_NEW_ARRAY(arena, part, count + 1);
     size_t found = find_parts(names, count, read_spark_name, parts);

@@ -137,7 +137,9 @@ static void hand_over(pl_eventlog *log, pl_open_query *open) {
     PL_EACH (i, open->query->stages)
         pl_stage_summarize(&open->arena, open->query->stages.items[i]);
     if (log->on_query) {
-        logged.plan_text = pl_hide_secrets(&open->arena, pl_skim_unescape(&open->arena, description));
+        pl_str text = pl_skim_unescape(&open->arena, description);
+        logged.plan_text = pl_hide_secrets(&open->arena, text);
+        logged.unmasked_text = logged.plan_text.ptr == text.ptr ? (pl_str){0} : text;
         log->on_query(log->context, &logged);
     }
     pl_arena_reset(&open->arena);

@@ -5,6 +5,7 @@
 #include "base/map.h"
 #include "eventlog/codec.h"
 #include "eventlog/eventlog.h"
+#include "eventlog/spread.h"
 #include "eventlog/task_end.h"
 #include "eventlog/values.h"
 
@@ -24,6 +25,16 @@ struct pl_eventlog {
     bool cut;         // a file ended inside a line or a block
     bool started;     // the application's start was seen
     pl_task_end task; // the latest
+
+    bool is_spread;
+    pl_spread_events spread;
+    size_t empty_files, events_before_file;
+    bool has_later_part;
+    struct {
+        bool is_seen;
+        int64_t context, next_part;
+        const char *gap; // the first among its parts' numbers, or NULL
+    } databricks;
 
     pl_map jobs, jobs_by_stage, stages, executors, caches, blocks, queries, open_queries;
     pl_stage *recent_stage;

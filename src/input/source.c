@@ -29,7 +29,7 @@ static void decode_characters(pl_source *source) {
 const char *pl_source_decode(pl_source *source, pl_arena *arena, pl_str bytes) {
     *source = (pl_source){.arena = arena, .file = bytes, .text = bytes};
     if (bytes.len > PL_MAX_TEXT_BYTES)
-        return "the text is larger than the limit of 256 MiB";
+        return PL_TEXT_TOO_LARGE;
     const char *problem = pl_decode_file(source, bytes);
     source->text = source->file;
     return problem;

@@ -45,7 +45,11 @@ void pl_baseline_hide(const pl_accepted_list *accepted, pl_results *results) {
     pl_accepted *copies = PL_NEW_ARRAY(results->arena, pl_accepted, accepted->count);
     PL_EACH (i, *accepted) {
         copies[i] = accepted->items[i];
-        *pl_map_slot(results->arena, &unspent, pl_accepted_key(&copies[i])) = &copies[i];
+        const uint64_t *masked = copies[i].is_version_1 ? pl_map_get(&results->unmasked, copies[i].fingerprint) : NULL;
+        void **slot = pl_map_slot(results->arena, &unspent, masked ? *masked : pl_accepted_key(&copies[i]));
+        const pl_accepted *other = masked ? *slot : NULL; // it differed only in a secret
+        copies[i].occurrences += other ? other->occurrences : 0;
+        *slot = &copies[i];
     }
     size_t count;
     pl_finding **ordered = in_order_found(results, &count);

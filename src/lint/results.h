@@ -26,6 +26,7 @@ typedef struct pl_results {
     size_t logs, stages;
     bool *matched_tables; // for each of the settings' table sizes, whether it named a scan; may be NULL
     pl_map fingerprints;
+    pl_map unmasked;      // from a finding's first fingerprint with its secrets to that (a uint64_t) with them masked
     pl_rule_set silenced; // the rules that a comment switched off
     size_t hidden;        // findings that a baseline took out
 } pl_results;

@@ -1,12 +1,9 @@
 // Lints an event log while it is read, so that no more than the running queries' plans are ever held.
 #include "eventlog/measure.h"
 #include "lint/linter.h"
-#include "load/load.h"
+#include "load/loading.h"
+#include "load/unmasked.h"
 #include "parse/parse.h"
-
-enum {
-    PIECE_BYTES = 256 << 10
-};
 
 typedef struct loading {
     pl_linter linter;
@@ -26,6 +23,7 @@ static void lint_query(void *context, const pl_logged_query *logged) {
         PL_PUSH(arena, self->plans->plans, plan);
     pl_lint_query(&self->linter, logged->arena, logged->query, plan,
                   document->errors.count ? document->errors.items[0].message : NULL);
+    pl_note_unmasked_fingerprints(self->linter.settings, text, logged->unmasked_text, self->linter.results);
 }
 
 // `piece` holds the first bytes. Returns NULL, or why the reader could not go on.
@@ -36,31 +34,40 @@ static const char *feed(pl_eventlog *log, pl_reader *reader, pl_buf *piece) {
         do {
             wants_more = pl_eventlog_feed(log, pl_buf_str(piece));
             piece->len = 0;
-        } while (wants_more && !(error = reader->read(reader, piece, PIECE_BYTES)) && piece->len);
+        } while (wants_more && !(error = reader->read(reader, piece, PL_PIECE_BYTES)) && piece->len);
     } while (pl_eventlog_end_file(log) && !error && reader->next_part && reader->next_part(reader));
     return error;
 }
 
-static void report_gaps(pl_results *results, const pl_load_options *options, const pl_reader *reader,
-                        const pl_eventlog_result *read) {
-    // A folder can hold archives and compressed data, which are as foreign as any other file without a plan.
-    if (read->error && !(read->foreign && options->is_optional && !reader->next_part))
+static void report_gaps(pl_results *results, const pl_reader *reader, const pl_eventlog_result *read) {
+    if (read->error)
         pl_results_add_error(results, PL_NOWHERE,
                              read->error_line ? pl_format(results->arena, "line %zu: %s", read->error_line, read->error)
                                               : read->error);
-    const char *gaps[] = {reader->missing, read->error ? NULL : read->missing};
+    const char *gaps[] = {reader->parts ? reader->parts->missing : NULL, read->error ? NULL : read->missing};
     for (size_t i = 0; i < PL_COUNT(gaps); i++)
         if (gaps[i])
             pl_results_add_unchecked(results, NULL, PL_NOWHERE, gaps[i], true);
 }
 
-static void load(pl_checked *checked, const pl_load_options *options, pl_reader *reader, pl_buf *head) {
+void pl_load_log(pl_loading *input, pl_log_layout layout) {
+    const pl_load_options *options = &input->options;
+    if (options->log_refusal) {
+        pl_loading_fail(input, options->log_refusal);
+        return;
+    }
+    pl_checked *checked = input->checked;
+    pl_reader *reader = input->reader;
     pl_results *results = checked->results;
     pl_app *app = pl_app_new(checked->arena);
     loading self = {{options->settings, results, app, options->keeps_plans},
                     options->keeps_plans ? PL_NEW(checked->arena, pl_document) : NULL};
     pl_eventlog *log = pl_eventlog_open(checked->arena, app, options->lints ? lint_query : NULL, &self);
-    const char *error = feed(log, reader, head);
+    if (layout == PL_LOG_SPREAD)
+        pl_eventlog_expect_spread_events(log);
+    if (pl_is_closed_part(reader->parts ? PL_LAST(reader->parts->names) : checked->path))
+        pl_eventlog_expect_later_part(log);
+    const char *error = feed(log, reader, &input->head);
     pl_eventlog_result read = pl_eventlog_close(log);
     if (error)
         pl_results_add_error(results, PL_NOWHERE, error);
@@ -72,7 +79,5 @@ static void load(pl_checked *checked, const pl_load_options *options, pl_reader 
         if (options->lints)
             pl_lint_finish(&self.linter);
     }
-    report_gaps(results, options, reader, &read);
+    report_gaps(results, reader, &read);
 }
-
-const pl_log_loader pl_event_logs = {pl_eventlog_recognizes, load};

@@ -1,82 +1,127 @@
-#include "load/load.h"
-
 #include "base/limits.h"
+#include "input/scan.h"
 #include "lint/linter.h"
+#include "load/loading.h"
+#include "load/unmasked.h"
 #include "parse/parse.h"
 
-enum {
-    HEAD_BYTES = 256 << 10, // most plans fit, so they take one read
-    SNIFFED_BYTES = 4096
-};
+void pl_loading_fail(pl_loading *self, const char *error) {
+    pl_results_add_error(self->checked->results, PL_NOWHERE, error);
+}
+
+void pl_loading_refuse(pl_loading *self, const char *reason) {
+    if (!self->options.is_optional)
+        pl_loading_fail(self, reason);
+}
 
 // Reading only the plans in a log would pass over all that it measured, and look like a clean result.
-static bool is_log(const pl_load_options *options, const pl_reader *reader, pl_str head) {
-    if (options->logs)
-        return reader->next_part || options->logs->recognizes(head);
-    head = pl_str_trim(pl_str_take(head, SNIFFED_BYTES));
-    return options->log_refusal && pl_str_starts(head, "{") && pl_str_has(head, "\"SparkListener");
+static bool takes_as_log(pl_loading *self, pl_log_layout layout) {
+    if (layout && self->options.logs)
+        self->options.logs->load_log(self, layout);
+    else if (layout && self->options.log_refusal)
+        pl_loading_fail(self, self->options.log_refusal);
+    else
+        return false;
+    return true;
 }
 
-// Returns NULL, or why the rest cannot be had.
-static const char *read_rest(pl_reader *reader, pl_buf *bytes) {
-    const char *error = NULL;
-    if (reader->size <= PL_MAX_TEXT_BYTES)
-        error = reader->read(reader, bytes, (size_t)PL_MAX_TEXT_BYTES + 1);
-    bool is_too_large = reader->size > PL_MAX_TEXT_BYTES || bytes->len > PL_MAX_TEXT_BYTES;
-    return !error && is_too_large ? "the text is larger than the limit of 256 MiB" : error;
+// A log can still be wrapped in a way that only its plans come out of.
+static void report_unread_events(pl_checked *checked) {
+    pl_source *source = checked->source;
+    if (!source->segments.count || !checked->document->plans.count)
+        return;
+    size_t offset = pl_source_file_offset(source, checked->document->plans.items[0]->offset);
+    if (pl_str_has(pl_line_holding(source->file, source->file.ptr + offset), "physicalPlanDescription") &&
+        pl_holds_measurements(source->file))
+        pl_results_add_unchecked(checked->results, NULL, PL_NOWHERE,
+                                 "only the plans of these events were read, and not what the run measured; give "
+                                 "planlint the event log as Spark wrote it",
+                                 true);
 }
 
-static void lint_document(pl_checked *checked) {
-    const pl_document *document = checked->document;
+static void lint_document(const pl_settings *settings, const pl_document *document, pl_results *results) {
     PL_EACH (i, document->plans)
-        pl_lint_plan(checked->settings, document->plans.items[i], checked->results);
+        pl_lint_plan(settings, document->plans.items[i], results);
     PL_EACH (i, document->stray_ignores)
-        pl_results_add_note(checked->results, document->stray_ignores.items[i].offset,
+        pl_results_add_note(results, document->stray_ignores.items[i].offset,
                             "this comment silences nothing, as no plan follows it; move it above its plan");
 }
 
-// Returns NULL, or why the input holds no plan.
-static const char *load_plans(pl_checked *checked, const pl_load_options *options, pl_reader *reader, pl_buf *bytes) {
-    pl_arena *arena = checked->arena;
-    pl_source *source = PL_NEW(arena, pl_source);
-    if (bytes->len >= HEAD_BYTES) {
-        // The start shows a binary file, which saves reading the data files in a folder.
-        const char *refusal = pl_source_open(source, arena, pl_str_take(pl_buf_str(bytes), SNIFFED_BYTES));
-        const char *error = refusal ? NULL : read_rest(reader, bytes);
-        if (error)
-            pl_results_add_error(checked->results, PL_NOWHERE, error);
-        if (refusal || error)
-            return refusal;
+// Spark's own header at the very start shows that a file was saved for planlint, whatever follows.
+static bool starts_with_header(pl_str text) {
+    pl_str line = pl_str_trim(pl_first_line(pl_skip_any(text, " \n")));
+    return pl_str_starts(line, "== ") && pl_str_ends(line, "al Plan ==");
+}
+
+const char *pl_refuse_start(pl_loading *self, pl_str start) {
+    pl_source source;
+    if (pl_str_starts(start, "version https://git-lfs."))
+        return "this is a Git LFS pointer, and not the file itself: run `git lfs pull`";
+    return pl_source_decode(&source, self->checked->arena, pl_str_take(start, PL_SNIFFED_BYTES));
+}
+
+void pl_load_text(pl_loading *self, pl_str text) {
+    pl_checked *checked = self->checked;
+    pl_source *source = PL_NEW(checked->arena, pl_source);
+    const char *refusal = pl_source_open(source, checked->arena, text);
+    // A log shows only now if it is in UTF-16, or if its head was cut inside a long line.
+    pl_memory_reader memory = pl_read_memory(source->file);
+    pl_loading log = {checked, self->options, &memory.reader, {checked->arena}};
+    if (!refusal && takes_as_log(&log, pl_log_layout_of(source->file)))
+        return;
+    if (refusal || self->options.plan_refusal) {
+        pl_loading_refuse(self, self->options.plan_refusal ? self->options.plan_refusal : refusal);
+        return;
     }
-    const char *refusal = pl_source_open(source, arena, pl_buf_str(bytes));
-    if (refusal)
-        return refusal;
-    const pl_document *document = pl_parse(arena, source->text);
-    if (options->is_optional && document->is_other_text)
-        return NULL;
+    const pl_document *document = pl_parse(checked->arena, source->text);
+    if (document->is_other_text && (refusal = pl_refuse_start(self, text))) {
+        pl_loading_refuse(self, refusal);
+        return;
+    }
+    if (document->is_other_text && self->options.is_optional && !starts_with_header(source->file))
+        return;
     checked->source = source;
     checked->document = document;
     PL_EACH (i, document->errors)
-        PL_PUSH(arena, checked->results->errors, document->errors.items[i]);
-    if (options->lints)
-        lint_document(checked);
-    return NULL;
+        PL_PUSH(checked->arena, checked->results->errors, document->errors.items[i]);
+    report_unread_events(checked);
+    if (!self->options.lints)
+        return;
+    lint_document(checked->settings, document, checked->results);
+    pl_note_unmasked_fingerprints(checked->settings, source->text, source->unmasked, checked->results);
+}
+
+static void load_plain(pl_loading *self) {
+    pl_reader *reader = self->reader;
+    if (self->head.len >= PL_PIECE_BYTES) {
+        // The start shows a binary file, which saves reading the data files in a folder.
+        const char *refusal = pl_refuse_start(self, pl_buf_str(&self->head)), *error = NULL;
+        if (!refusal && reader->size <= PL_MAX_TEXT_BYTES)
+            error = reader->read(reader, &self->head, (size_t)PL_MAX_TEXT_BYTES + 1);
+        bool is_too_large = reader->size > PL_MAX_TEXT_BYTES || self->head.len > PL_MAX_TEXT_BYTES;
+        if (refusal || (is_too_large && self->options.plan_refusal))
+            pl_loading_refuse(self, self->options.plan_refusal ? self->options.plan_refusal : refusal);
+        else if (error || is_too_large)
+            pl_loading_fail(self, error ? error : PL_TEXT_TOO_LARGE);
+        if (refusal || error || is_too_large)
+            return;
+    }
+    pl_load_text(self, pl_buf_str(&self->head));
 }
 
 pl_checked *pl_load(pl_arena *arena, const char *path, pl_reader *reader, const pl_load_options *options) {
     pl_checked *checked = PL_NEW(arena, pl_checked);
     *checked = (pl_checked){arena, path, .settings = options->settings, .results = PL_NEW(arena, pl_results)};
     checked->results->arena = arena;
-    pl_buf head = {.arena = arena};
-    const char *error = reader->read(reader, &head, HEAD_BYTES), *refusal = NULL;
-    if (!error && is_log(options, reader, pl_buf_str(&head))) {
-        if (!(error = options->log_refusal))
-            options->logs->load(checked, options, reader, &head);
-    } else if (!error) {
-        refusal = options->plan_refusal ? options->plan_refusal : load_plans(checked, options, reader, &head);
-    }
-    if (error || (refusal && !options->is_optional))
-        pl_results_add_error(checked->results, PL_NOWHERE, error ? error : refusal);
+    pl_loading self = {checked, *options, reader, {arena}};
+    if (options->is_optional && (pl_is_named_as_log(path) || (pl_is_named_as_plan(path) && !options->plan_refusal)))
+        self.options.is_optional = false;
+    const char *error = reader->read(reader, &self.head, PL_PIECE_BYTES);
+    if (error)
+        pl_loading_fail(&self, error);
+    else if (!(options->logs && options->logs->load_packed(&self)) &&
+             !takes_as_log(&self, pl_log_layout_of(pl_buf_str(&self.head))))
+        load_plain(&self);
     pl_sort_findings(&checked->results->findings);
     return checked;
 }

@@ -5,27 +5,31 @@
 #include "load/checked.h"
 #include "load/reader.h"
 
-typedef struct pl_load_options pl_load_options;
-
-// Event logs need JSON and codec libraries, so a front end that reads them says so by naming pl_event_logs.
-typedef struct pl_log_loader {
-    bool (*recognizes)(pl_str head);
-    void (*load)(pl_checked *checked, const pl_load_options *options, pl_reader *reader, pl_buf *head);
-} pl_log_loader;
-
+// Event logs, compressed files and archives need other libraries, so a front end that reads them names pl_event_logs.
+typedef struct pl_log_loader pl_log_loader;
 extern const pl_log_loader pl_event_logs;
 
-struct pl_load_options {
+typedef struct pl_load_options {
     const pl_settings *settings;
     const pl_log_loader *logs; // may be NULL
     const char *log_refusal;   // what to say to an event log; NULL to read it
     const char *plan_refusal;  // likewise for anything else
     bool lints;
     bool keeps_plans; // of an event log, for a format that draws them
-    bool is_optional; // a folder walk found it, so holding neither a plan nor a log is no error
-};
+    bool
+        is_optional; // a folder walk found it, so holding neither a plan nor a log is no error, unless its name says so
 
-// Never fails: the result has the input's errors. An optional input that is not for planlint has no document and none.
+    // Gets each plan file and log of an archive, named "ARCHIVE/MEMBER", and gone after the call. NULL refuses
+    // archives.
+    void (*on_member)(void *context, pl_checked *member);
+    void *context;
+} pl_load_options;
+
+// Never fails: the result has the input's errors. An optional input that is not for planlint has no document and none,
+// and neither has an archive that could be read.
 pl_checked *pl_load(pl_arena *arena, const char *path, pl_reader *reader, const pl_load_options *options);
+
+// Whether a file that starts like this can be a part of an event log. Only with pl_event_logs.
+bool pl_starts_event_log(pl_str head);
 
 #endif

@@ -11,8 +11,12 @@ struct pl_reader {
     const char *(*read)(pl_reader *self, pl_buf *bytes, size_t count);
     // For a rolled event log: moves on to its next part, and says whether there is one. Otherwise NULL.
     bool (*next_part)(pl_reader *self);
-    int64_t size;        // of the file, or -1 when unknown
-    const char *missing; // the parts that a rolled log is known to lack, or NULL
+    int64_t size;                     // of the file, or -1 when unknown
+    const struct pl_log_parts *parts; // with `next_part`
+
+    // The library's own; leave them zero.
+    int nesting;      // how many archives lie around the file
+    int64_t unpacked; // how many bytes have been unpacked from it
 };
 
 typedef struct pl_memory_reader {

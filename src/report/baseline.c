@@ -3,10 +3,10 @@
 #include <stdlib.h>
 
 #include "base/hash.h"
-#include "base/secrets.h"
 #include "base/text.h"
 #include "lint/registry.h"
 #include "report/json_output.h"
+#include "secrets/secrets.h"
 
 enum {
     VERSION = 2,

@@ -5,6 +5,7 @@ import json
 import os
 import pty
 import random
+import re
 import subprocess
 import sys
 import time
@@ -117,8 +118,17 @@ def test_codecs_are_told_by_content(codec, tmp_path):
         "\n".join(json.dumps(json.loads(line)) for line in LINES).encode(),
         "\n".join(json.dumps(json.loads(line), sort_keys=True) for line in LINES).encode(),
         PLAIN.replace(b"\n", b'\n{"Event":"com.vendor.Unknown","Stage ID":1}\n'),
+        PLAIN.replace(b"\n", b"\r"),
+        PLAIN.replace(b"\n", b""),
+        "\n".join(json.dumps(json.loads(line), indent=2) for line in LINES).encode(),
+        gzip.compress(json.dumps([json.loads(line) for line in LINES], indent=1, sort_keys=True).encode()),
+        json.dumps([json.loads(line) for line in LINES]).encode(),
+        PLAIN.decode().encode("utf-16"),
     ],
-    ids=["byte order mark", "CRLF", "blank lines", "spaces", "sorted keys", "unknown events"],
+    ids=[
+        *("byte order mark", "CRLF", "blank lines", "spaces", "sorted keys", "unknown events", "CR", "no line ends"),
+        *("pretty", "pretty array", "array", "UTF-16"),
+    ],
 )
 def test_a_log_that_was_saved_again_reads_the_same(saved):
     assert outcome("-", stdin=saved) == outcome(LOGS / "late-filter")
@@ -190,10 +200,9 @@ def corrupt(codec):
     "data, message",
     [
         *((corrupt(codec), f"corrupt {codec} block") for codec in ("zstd", "lz4", "snappy", "gzip")),
-        (b"PK\x03\x04" + bytes(99), "unzip the file"),
         (b"ZV\x01" + bytes(99), "lzf"),
-        (gzip.compress(b"notes\n"), "this gzip file holds no Spark event log"),
-        (PLAIN.decode().encode("utf-16"), "UTF-16"),
+        (gzip.compress(b"notes\n"), "no physical plan found"),
+        (re.sub(rb'(Timestamp":\d{10})\d{3}', rb"\1", PLAIN), "is not in milliseconds"),
         (PLAIN + PLAIN, "a second application starts here"),
         (encode("zstd", PLAIN)[:99], "cut off before its first event"),
         ((LOGS / "failed-tasks.zstd").read_bytes()[:20], "cut off before its first event"),
@@ -205,7 +214,7 @@ def test_what_cannot_be_read_is_an_error_that_names_the_cause(data, message):
     assert done.returncode == 2 and message in done.stderr
 
 
-def test_a_folder_walk_skips_archives_but_not_a_log_that_it_cannot_read(tmp_path):
+def test_a_folder_walk_skips_data_and_jars_but_not_a_log_that_it_cannot_read(tmp_path):
     (tmp_path / "app").write_bytes(PLAIN)
     (tmp_path / "data.csv.gz").write_bytes(gzip.compress(b"a,b\n" * 99_999))
     (tmp_path / "job.jar").write_bytes(b"PK\x03\x04" + bytes(99))

@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from support import report, run
+from support import ROOT, report, run
 
 URL = "jdbc:mysql://db/shop?password=hunter2"
 SCAN = "FileScan parquet db.t[s#1,n#2] PushedFilters: [], ReadSchema: struct<s:string,n:int>"
@@ -77,3 +77,9 @@ def test_a_range_ends_where_its_secret_does(secret):
     done = run("--format", "sarif", "-", stdin=f"== Physical Plan ==\n{line}\n+- {SCAN}\n")
     region = json.loads(done.stdout)["runs"][0]["results"][0]["locations"][0]["physicalLocation"]["region"]
     assert (region["startColumn"], region["endColumn"]) == (1, len(line) + 1)
+
+
+def test_a_baseline_of_version_1_hides_findings_that_held_secrets():
+    stored = ROOT / "tests" / "stored" / "v1" / "secrets"
+    assert len(report("secret.plan", cwd=stored)["findings"]) == 2
+    assert report("secret.plan", "--baseline", "baseline.json", cwd=stored)["findings"] == []

@@ -1,0 +1,38 @@
+// What the loaders of each kind of input share.
+#ifndef PL_LOAD_LOADING_H
+#define PL_LOAD_LOADING_H
+
+#include "load/load.h"
+#include "load/sniff.h"
+
+enum {
+    PL_PIECE_BYTES = 256 << 10, // of one read; most plans fit
+    PL_SNIFFED_BYTES = 4096,    // that show a binary file
+};
+
+typedef struct pl_loading {
+    pl_checked *checked;
+    pl_load_options options;
+    pl_reader *reader;
+    pl_buf head; // what has been read so far
+} pl_loading;
+
+struct pl_log_loader {
+    // Loads an archive, a compressed file or a rolled log, and says whether the input is one.
+    bool (*load_packed)(pl_loading *self);
+    void (*load_log)(pl_loading *self, pl_log_layout layout);
+};
+
+void pl_loading_fail(pl_loading *self, const char *error);
+// The same when the reason is that the input is not for planlint, which is no error in an optional one.
+void pl_loading_refuse(pl_loading *self, const char *reason);
+
+// Loads the whole text of a file, which must live in the input's arena.
+void pl_load_text(pl_loading *self, pl_str text);
+// NULL, or why a text that starts like this need not be read on.
+const char *pl_refuse_start(pl_loading *self, pl_str start);
+
+void pl_load_log(pl_loading *self, pl_log_layout layout);
+void pl_load_archive(pl_loading *self);
+
+#endif

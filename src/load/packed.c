@@ -1,0 +1,123 @@
+// Looks into what is compressed, to tell an event log from a plan or an archive.
+#include "base/limits.h"
+#include "eventlog/codec.h"
+#include "load/loading.h"
+
+typedef struct unpacking {
+    pl_buf text;
+    size_t limit;
+    bool is_cut;
+    const char *error;
+} unpacking;
+
+static bool keep(void *context, pl_str text) {
+    unpacking *self = context;
+    pl_buf_add(&self->text, pl_str_take(text, self->limit - self->text.len));
+    return self->text.len < self->limit;
+}
+
+// Decompresses `head` and, if there is a reader, what follows it, to at most `limit` bytes.
+static unpacking unpack(pl_arena *arena, pl_str head, pl_reader *reader, size_t limit) {
+    unpacking self = {{arena}, limit};
+    pl_decoder decoder = {keep, &self, {.on_exhausted = arena->on_exhausted, .context = arena->context}};
+    pl_buf piece = {arena};
+    bool wants_more = pl_decoder_feed(&decoder, head);
+    while (wants_more && reader && !(self.error = reader->read(reader, &piece, PL_PIECE_BYTES)) && piece.len) {
+        wants_more = pl_decoder_feed(&decoder, pl_buf_str(&piece));
+        piece.len = 0;
+    }
+    self.is_cut = wants_more && pl_decoder_end(&decoder) && decoder.unfinished;
+    if (decoder.error)
+        self.error = pl_format(arena, "%s", decoder.error);
+    pl_decoder_close(&decoder);
+    return self;
+}
+
+bool pl_starts_event_log(pl_str head) {
+    pl_arena scratch = {0};
+    unpacking start = unpack(&scratch, head, NULL, PL_PIECE_BYTES);
+    const pl_codec *codec = pl_codec_of(head);
+    bool is_log = pl_log_layout_of(pl_buf_str(&start.text)) || (codec && codec->is_sparks && !start.text.len);
+    pl_arena_free(&scratch);
+    return is_log;
+}
+
+static bool is_zip(pl_str head) {
+    return pl_str_starts(head, "PK\x03\x04") || pl_str_starts(head, "PK\x05\x06");
+}
+
+static bool is_tar(pl_str head) {
+    enum {
+        MAGIC_OFFSET = 257
+    };
+    return head.len > MAGIC_OFFSET && memchr(head.ptr, '\0', MAGIC_OFFSET) &&
+           pl_str_starts(pl_str_drop(head, MAGIC_OFFSET), "ustar");
+}
+
+// A folder's jars, wheels and spreadsheets are zip files too.
+static bool is_package(const char *path) {
+    pl_str name = pl_str_after_last(pl_str_of(path), '/'), extension = pl_str_after_last(name, '.');
+    return extension.len < name.len && !pl_str_equal_nocase(extension, pl_str_of("zip")) && !pl_str_is(extension, "gz");
+}
+
+// Only libarchive can look into xz and bzip2.
+static bool is_named_as_tar(const char *path) {
+    pl_str name = pl_str_after_last(pl_str_of(path), '/');
+    return pl_str_has(name, ".tar.") || pl_str_ends(name, ".txz") || pl_str_ends(name, ".tbz2");
+}
+
+static void load_compressed_text(pl_loading *self, pl_str start) {
+    const char *refusal = pl_refuse_start(self, start);
+    if (refusal) {
+        pl_loading_refuse(self, refusal);
+        return;
+    }
+    pl_checked *checked = self->checked;
+    unpacking all = unpack(checked->arena, pl_buf_str(&self->head), self->reader, (size_t)PL_MAX_TEXT_BYTES + 1);
+    pl_str text = pl_buf_str(&all.text);
+    self->reader->unpacked += (int64_t)text.len;
+    if (text.len > PL_MAX_TEXT_BYTES) {
+        self->options.is_optional &= !pl_str_has(text, "== Physical Plan ==");
+        pl_loading_refuse(self, PL_TEXT_TOO_LARGE);
+        return;
+    }
+    pl_load_text(self, text);
+    if (!checked->source && !checked->app && !checked->results->errors.count)
+        return;
+    if (all.error)
+        pl_loading_fail(self, all.error);
+    else if (all.is_cut)
+        pl_results_add_unchecked(checked->results, NULL, PL_NOWHERE, "the compressed file is cut off", true);
+}
+
+static void load_compressed(pl_loading *self, const pl_codec *codec) {
+    unpacking start = unpack(self->checked->arena, pl_buf_str(&self->head), NULL, PL_PIECE_BYTES);
+    pl_str text = pl_buf_str(&start.text);
+    pl_log_layout layout = pl_log_layout_of(text);
+    // What is damaged before its first line ends may have been anything.
+    bool is_untold = (start.is_cut || start.error) && !pl_str_has(text, "\n") && (!text.len || text.ptr[0] == '{');
+    if (is_tar(text) || is_zip(text) || (!codec->decode && is_named_as_tar(self->checked->path)))
+        pl_load_archive(self);
+    else if (layout || (is_untold && (codec->decode || codec->is_sparks)))
+        pl_load_log(self, layout ? layout : PL_LOG_IN_LINES);
+    else if (!codec->decode)
+        pl_loading_refuse(self, start.error);
+    else
+        load_compressed_text(self, text);
+}
+
+static bool load_packed(pl_loading *self) {
+    pl_str head = pl_buf_str(&self->head);
+    const pl_codec *codec = pl_codec_of(head);
+    if (self->reader->next_part)
+        pl_load_log(self, pl_log_layout_of(head) == PL_LOG_SPREAD ? PL_LOG_SPREAD : PL_LOG_IN_LINES);
+    else if (codec)
+        load_compressed(self, codec);
+    else if (!is_zip(head) && !is_tar(head))
+        return false;
+    else if (!(is_zip(head) && self->options.is_optional && is_package(self->checked->path)))
+        pl_load_archive(self);
+    return true;
+}
+
+const pl_log_loader pl_event_logs = {load_packed, pl_load_log};

@@ -1,0 +1,19 @@
+// Streams the files of a zip or tar archive out of a reader, through libarchive. Nothing is written anywhere.
+#ifndef PL_LOAD_UNPACKER_H
+#define PL_LOAD_UNPACKER_H
+
+#include "load/reader.h"
+
+typedef struct pl_unpacker pl_unpacker;
+
+// `head` is what has been read of `reader` already.
+pl_unpacker *pl_unpacker_open(pl_arena *arena, pl_reader *reader, pl_str head);
+void pl_unpacker_close(pl_unpacker *self);
+
+// Moves on to the next file. Returns its reader, or NULL at the end or on an error. `name` lasts until the next call.
+pl_reader *pl_unpacker_next(pl_unpacker *self, const char **name);
+
+// Why the archive could not be read to its end, or NULL.
+const char *pl_unpacker_error(const pl_unpacker *self);
+
+#endif
