@@ -52,7 +52,7 @@ pl_scan_title pl_lex_scan_title(pl_str text) {
     while (cursor < limit) {
         /*!local:re2c:title
             native " "* { continue; }
-            "JDBCRelation(" @start any* @stop ") [numPartitions=" (@count digits "]")? any* end {
+            "JDBCRelation(" @start any* @stop ")" [ \n]+ "[numPartitions=" (@count digits "]")? any* end {
                 title.rest = pl_str_between(start, stop);
                 for (stop = count; count && *stop != ']';)
                     stop++;

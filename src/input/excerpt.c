@@ -7,17 +7,18 @@ enum {
     MARGIN_LINES = 500,
 };
 
-// The "+-" or ":-" of a tree, the "Plan" of a header, the "planlint:" of a directive, or the "2]:" of a field.
+// The "+-" or ":-" of a tree or the dash of a retyped one, the "Plan" of a header, the "planlint:" of a directive, the
+// "2]:" of a field, or a column's id.
 PL_INLINE pl_lanes may_be_trace(pl_lanes first, pl_lanes second, pl_lanes third) {
-    return (((first == '+') | (first == ':')) & (second == '-')) |
-           (((first | ' ') == 'p') & (second == 'l') & (third == 'a')) | ((first == ']') & (second == ':'));
+    return (((first == '+') | (first == ':')) & (second == '-')) | (first == (signed char)0xE2) |
+           (((first | ' ') == 'p') & (second == 'l') & (third == 'a')) | ((first == ']') & (second == ':')) |
+           ((first == '#') & (second >= '0') & (second <= '9'));
 }
 
 static pl_str next_trace(pl_str text) {
     for (; (text = pl_find_lanes(text, may_be_trace)).len; text = pl_str_drop(text, 1))
-        if (text.ptr[0] == '+' || text.ptr[0] == ':' || pl_str_starts(text, "Plan ") ||
-            pl_str_starts(text, "Plan\xc2") || pl_str_starts(text, "planlint:") || pl_str_starts(text, "]: [") ||
-            pl_str_starts(text, "]:\xc2"))
+        if (pl_is_one_of(text.ptr[0], "+:#\xe2") || pl_str_starts(text, "Plan ") || pl_str_starts(text, "Plan\xc2") ||
+            pl_str_starts(text, "planlint:") || pl_str_starts(text, "]: [") || pl_str_starts(text, "]:\xc2"))
             break;
     return text;
 }

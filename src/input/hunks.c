@@ -10,25 +10,56 @@ static pl_str marked_lines(pl_str text) {
     return pl_str_take(text, text.len - rest.len);
 }
 
+static bool is_added(pl_str line) {
+    return pl_str_starts(line, "+") && !pl_str_starts(line, "+- "); // that is a branch, or else it lost its mark
+}
+
 static void keep_new_version(pl_edit *edit, pl_str hunk) {
     while (hunk.len) {
         pl_str line = pl_str_split(&hunk, '\n');
-        bool is_gone = pl_str_starts(line, "-") || pl_str_starts(line, "\\");
-        pl_edit_drop(edit, is_gone ? pl_str_between(line.ptr, hunk.ptr) : pl_str_take(line, 1));
+        if (pl_str_starts(line, "-") || pl_str_starts(line, "\\") || pl_str_starts(line, "+++ "))
+            pl_edit_drop(edit, pl_str_between(line.ptr, hunk.ptr));
+        else if (pl_str_starts(line, " ") || is_added(line))
+            pl_edit_drop(edit, pl_str_take(line, 1));
     }
+}
+
+// The lines of a Markdown fence that `text` is the inside of; none if it has hunks of its own, or no changes.
+static pl_str fenced_changes(pl_str text) {
+    bool has_changes = false;
+    pl_str rest = text;
+    while (rest.len && !pl_str_starts(rest, "```") && !pl_str_starts(rest, "~~~")) {
+        pl_str line = pl_str_split(&rest, '\n');
+        if (pl_str_starts(line, "@@"))
+            return pl_str_take(text, 0);
+        has_changes |= is_added(line) || pl_str_starts(line, "-");
+    }
+    return pl_str_take(text, has_changes ? text.len - rest.len : 0);
+}
+
+static bool opens_diff_fence(pl_str line) {
+    pl_str language = pl_str_trim(pl_skip_any(line, "`~"));
+    return (pl_str_starts(line, "```") || pl_str_starts(line, "~~~")) &&
+           (pl_str_equal_nocase(language, pl_str_of("diff")) || pl_str_is(language, "patch"));
+}
+
+PL_INLINE pl_lanes may_start_diff(pl_lanes first, pl_lanes second, pl_lanes third) {
+    (void)third;
+    return (first == second) & (((first | ' ') == '`') | (first == '~'));
 }
 
 bool pl_apply_hunks(pl_source *source) {
     pl_edit edit = pl_edit_start(source);
     pl_str text = source->text;
-    for (pl_str rest = text; (rest = pl_scan_for(rest, '@')).len;) {
-        bool is_hunk = (rest.ptr == text.ptr || rest.ptr[-1] == '\n') && pl_str_starts(rest, "@@ -");
-        pl_str_split(&rest, '\n');
-        if (is_hunk) {
-            pl_str hunk = marked_lines(rest);
-            keep_new_version(&edit, hunk);
-            rest = pl_str_drop(rest, hunk.len);
-        }
+    for (pl_str rest = text; (rest = pl_find_lanes(rest, may_start_diff)).len;) {
+        bool starts_line = rest.ptr == text.ptr || rest.ptr[-1] == '\n';
+        pl_str line = pl_str_split(&rest, '\n'), hunk = pl_str_take(rest, 0);
+        if (starts_line && pl_str_starts(line, "@@"))
+            hunk = marked_lines(rest);
+        else if (starts_line && opens_diff_fence(line))
+            hunk = fenced_changes(rest);
+        keep_new_version(&edit, hunk);
+        rest = pl_str_drop(rest, hunk.len);
     }
     return pl_edit_finish(&edit);
 }

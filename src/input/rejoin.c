@@ -24,8 +24,9 @@ typedef struct walk {
     bool continued;  // the next piece starts nothing of its own
 } walk;
 
+// A JDBC scan prints its whole query before its first column.
 static bool is_plan_text(pl_str line) {
-    return pl_has_attribute(line) || pl_shows_plan(line);
+    return pl_has_attribute(line) || pl_shows_plan(line) || pl_str_has(line, "Scan JDBCRelation(");
 }
 
 // Two lines with the same first word, digits aside, have the same prefix.

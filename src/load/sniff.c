@@ -68,7 +68,7 @@ static pl_str bare_name(const char *path) {
 }
 
 bool pl_is_named_as_plan(const char *path) {
-    return pl_str_ends(bare_name(path), ".plan");
+    return pl_str_ends(bare_name(path), ".plan") || pl_str_ends(bare_name(path), ".plan.txt");
 }
 
 bool pl_is_named_as_log(const char *path) {
@@ -77,7 +77,7 @@ bool pl_is_named_as_log(const char *path) {
     static const size_t MIN_ID = 13; // a time in milliseconds
     pl_str name = bare_name(path);
     if (pl_str_is(name, "eventlog") || pl_str_starts(name, "eventlog_v2_") || pl_str_starts(name, "eventlog-2"))
-        return true;
+        return !pl_str_has(name, ".");
     pl_str_eat(&name, "eventLogs-");
     for (size_t i = 0; i < PL_COUNT(IDS); i++)
         if (pl_str_eat(&name, IDS[i]))

@@ -25,6 +25,40 @@ static void check_tree(pl_plan *plan) {
     }
 }
 
+// The field that Spark always prints late in the block of such an operator; NULL if there is none to rely on.
+static const char *closing_field(const pl_op *op) {
+    if (op->type.engine != PL_ENGINE_SPARK)
+        return NULL;
+    if (pl_op_has(op, PL_IS_AGGREGATE | PL_IS_JOIN))
+        return pl_op_has(op, PL_IS_JOIN) ? "Join condition" : "Results";
+    if (pl_op_is(op, PL_OP_SCAN))
+        return pl_str_starts(op->label, "Scan parquet ") || pl_str_starts(op->label, "Scan JDBCRelation(") ||
+                       (op->detail->fields->next && pl_str_is(op->detail->fields->next->key, "Batched"))
+                   ? "ReadSchema"
+                   : NULL;
+    if (pl_op_is(op, PL_OP_FILTER))
+        return "Condition";
+    bool has_arguments = pl_op_is(op, PL_OP_SORT) || pl_op_is(op, PL_OP_SHUFFLE) || pl_op_is(op, PL_OP_WINDOW);
+    return has_arguments ? "Arguments" : NULL;
+}
+
+// Whether the block of a physical operator ends before it should, whatever text follows it.
+static bool lacks_fields(const pl_plan *plan, const pl_detail *detail) {
+    const pl_op *op = NULL;
+    for (size_t i = 0; !op && i < plan->ops.count; i++)
+        op = plan->ops.items[i]->detail == detail ? plan->ops.items[i] : NULL;
+    if (!op || op->scope == PL_SCOPE_LOGICAL || pl_op_is(op, PL_OP_UNKNOWN) || pl_op_is(op, PL_OP_CACHE) ||
+        pl_str_has(detail->label, "]: ["))
+        return false;
+    if (!detail->fields) // Spark prints none for a Union
+        return !pl_str_has(detail->label, "Reuses") && !pl_op_is(op, PL_OP_UNION);
+    const char *closing = closing_field(op);
+    for (const pl_field *field = detail->fields; closing && field; field = field->next)
+        if (pl_str_is(field->key, closing))
+            return false;
+    return closing;
+}
+
 static bool stops_early(const pl_detail *detail, pl_str text) {
     const pl_field *field = detail->last_field;
     if (!field)
@@ -53,7 +87,7 @@ static void check_details(pl_plan *plan, pl_str text) {
     }
     pl_detail *last = plan->details.count ? PL_LAST(plan->details) : NULL;
     bool ends_text = last && last->end + 1 >= text.len;
-    if (last && ((ends_text && bare) || stops_early(last, text))) {
+    if (last && ((ends_text && bare) || stops_early(last, text) || lacks_fields(plan, last))) {
         last->unusable = true;
         pl_plan_add_damage(plan, last->offset, PL_LACKS_ARGUMENTS, "the plan is cut off in this block");
     } else if (first_bare && !last) {

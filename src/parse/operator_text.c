@@ -4,10 +4,12 @@
 
 #include "base/buf.h"
 #include "parse/continuation.h"
+#include "plan/expr.h"
 #include "plan/scan_line.h"
 
 enum {
-    MAX_JOINS = 64 // each reads the operator again
+    MAX_JOINS = 64, // each reads the operator again
+    MAX_WRAPPED_LINES = 16,
 };
 
 typedef struct joining {
@@ -35,8 +37,34 @@ bool pl_label_is_closed(pl_str label) {
            pl_str_ends(label, ", 0") || pl_str_ends(label, "false") || pl_str_ends(label, "true");
 }
 
+// Spark prints the number of partitions right after a JDBC relation. It was lost, unless someone shortened the line.
+static bool lost_partitions(pl_str label) {
+    int64_t count;
+    return pl_str_has(label, " JDBCRelation(") && !pl_str_ends(label, "...") &&
+           !pl_str_to_int(pl_str_before(pl_str_after(label, "[numPartitions="), "]"), &count) &&
+           (pl_str_has(label, "\n") || !pl_holds_column_id(label));
+}
+
 static bool is_cut_scan(const pl_tree_line *line) {
-    return line->type.kind == PL_OP_SCAN && !line->number_end && pl_scan_line_is_cut(line->label);
+    if (line->type.kind != PL_OP_SCAN || line->number_end)
+        return false;
+    return lost_partitions(line->label) || pl_scan_line_is_cut(line->label);
+}
+
+// Spark ends a JDBC scan with its schema, which people often leave out but never move to another line.
+static bool has_schema_below(const pl_tree *tree, const pl_line *line, const pl_tree_line *read) {
+    if (read->number_end || read->type.kind != PL_OP_SCAN || !pl_str_has(read->label, " JDBCRelation(") ||
+        pl_str_has(read->label, "ReadSchema:"))
+        return false;
+    pl_line next = *line;
+    for (int lines = 0; lines < MAX_WRAPPED_LINES; lines++) {
+        next = pl_line_after(&next, tree->limit);
+        if ((next.kind != PL_LINE_TEXT && next.kind != PL_LINE_FIELD) || pl_line_is_root(&next))
+            return false;
+        if (pl_str_has(next.text, "struct<"))
+            return true;
+    }
+    return false;
 }
 
 // People give each field of a long scan a line of its own.
@@ -55,7 +83,7 @@ static const char *continuation_of(const pl_tree *tree, const pl_line *line, con
     const char *end = read->open_brackets > 0
                           ? pl_continuation_end(line, read->open_brackets, tree->limit, belongs_to_tree, &join)
                           : NULL;
-    if (!end && has_fields_below(tree, line, read))
+    if (!end && (has_fields_below(tree, line, read) || has_schema_below(tree, line, read)))
         return pl_str_end(pl_line_after(line, tree->limit).text);
     if (end || !(pl_str_ends(read->label, ",") || read->cut))
         return end;

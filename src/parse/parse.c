@@ -16,6 +16,9 @@ typedef struct finder {
     pl_feed feed;
     const char *logical_end;                  // of the last logical section
     const char *first_logical, *first_detail; // seen outside any plan
+    const char *open_logical;                 // the first of the logical sections that await their physical plan
+    bool is_optimized;                        // one of those is the last before it
+    const char *lone_logical;                 // the first that got none
     pl_remark bare_header;                    // the first that no plan follows
 } finder;
 
@@ -32,7 +35,8 @@ static void feed_plan(finder *self, const char *start) {
         pl_feed_physical_tree(feed);
         end = pl_read_appendices(feed, mode == PL_MODE_FORMATTED ? pl_read_details(feed, end) : end);
     }
-    self->logical_end = NULL;
+    self->logical_end = self->open_logical = NULL;
+    self->is_optimized = false;
     if (feed->tree.refused)
         pl_feed_remark(feed, PL_T_REFUSED, feed->tree.refused, 0, feed->tree.reason);
     else
@@ -80,6 +84,10 @@ static void read_physical(finder *self) {
 static void read_logical(finder *self) {
     pl_feed *feed = &self->feed;
     self->first_logical = self->first_logical ? self->first_logical : feed->line.text.ptr;
+    if (self->is_optimized && !self->lone_logical)
+        self->lone_logical = self->open_logical;
+    self->open_logical = self->open_logical ? self->open_logical : feed->line.text.ptr;
+    self->is_optimized = feed->line.kind == PL_LINE_OPTIMIZED;
     pl_line header = feed->line, root = pl_line_after(&header, feed->limit);
     // In a paste that lost its line breaks, the physical plan follows on the same line.
     const char *physical = pl_str_find(header.rest, "== Physical Plan ==");
@@ -205,5 +213,9 @@ pl_document *pl_parse(pl_arena *arena, pl_str text) {
         explain_absence(&self);
     else if (document->plans.count && self.bare_header.message)
         pl_plan_add_damage(PL_LAST(document->plans), self.bare_header.offset, 0, self.bare_header.message);
+    const char *lone = self.lone_logical || self.bare_header.message ? self.lone_logical : self.open_logical;
+    if (document->plans.count && lone)
+        pl_plan_add_damage(PL_LAST(document->plans), pl_feed_offset(feed, lone), 0,
+                           "this logical plan has no physical plan under it; paste that too");
     return document;
 }

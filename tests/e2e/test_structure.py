@@ -41,7 +41,8 @@ def test_what_webassembly_reaches_needs_only_plain_c():
     # The loader of event logs is linked only into front ends that name it.
     portable = [path for module in reach("wasm") - {"eventlog"} for path in sources(module)]
     assert [path for path in portable if banned.search(path.read_text())] == []
-    assert [path.name for path in portable if '#include "eventlog/' in path.read_text()] == ["event_log.c"]
+    log_loaders = {"archive.c", "event_log.c", "packed.c"}
+    assert {path.name for path in portable if '#include "eventlog/' in path.read_text()} == log_loaders
 
 
 def test_every_rule_has_one_file_and_one_page():

@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import textwrap
 
 import pytest
 from support import ROOT, report, run
@@ -121,3 +122,54 @@ def test_a_databricks_log_is_checked_by_the_numbers_of_its_parts(tmp_path):
     assert "a second application" in run(write_databricks_log(tmp_path, contexts=(7, 7, 8))).stderr
     write_databricks_log(tmp_path, events=LINES[1:6]).joinpath("eventlog").unlink()
     assert "ends before" in reasons(report(tmp_path))
+
+
+def is_reported(text):
+    return run("--strict", "--fail-on", "never", "-", stdin=text).returncode == 2
+
+
+@pytest.mark.parametrize("after", ["", "\n", "\n\n", "\n\nAny ideas?\n"])
+def test_a_formatted_plan_that_is_cut_in_its_last_block_is_reported(after):
+    start = (
+        "== Physical Plan ==\n* Filter (2)\n+- * Range (1)\n\n\n(1) Range [codegen id : 1]\nOutput [1]: [id#0L]\n"
+        "Arguments: Range (0, 9, step=1, splits=Some(1))\n\n(2) Filter [codegen id : 1]"
+    )
+    block = "\nInput [1]: [id#0L]\nCondition : (id#0L > 1)"
+    for length in 0, 4, len("\nInput [1]: [id#0L]"), len("\nInput [1]: [id#0L]\nCondi"):
+        assert is_reported(start + block[:length] + after), length
+    assert not is_reported(start + block + after)
+
+
+def test_a_logical_plan_without_its_physical_one_is_reported():
+    assert not is_reported(f"{LOGICAL}\n{HEALTHY}\n{LOGICAL}\n{HEALTHY}")
+    for text in f"{HEALTHY}\n{LOGICAL}", f"{LOGICAL}\n{LOGICAL}\n{HEALTHY}":
+        assert "this logical plan has no physical plan" in reasons(report("-", stdin=text))
+        assert is_reported(text)
+
+
+@pytest.mark.parametrize("header", [" == Physical Plan ==", "== Physical Plan =="])
+def test_a_diff_fence_without_hunks_gives_its_new_version(header):
+    inputs = "".join(f" {line}\n" for line in CROSS.splitlines()[2:])
+    assert "cartesian-product" in rules(
+        report("-", stdin=f"```diff\n{header}\n-Union\n+CartesianProduct\n{inputs}```\n")
+    )
+    assert rules(report("-", stdin=f"```diff\n{header}\n-CartesianProduct\n+Union\n{inputs}```\n")) == set()
+    assert "cartesian-product" in rules(report("-", stdin=f"```diff\n{CROSS}```\n")), "a fence for the colours alone"
+
+
+def test_a_wrapped_jdbc_scan_is_read_or_reported():
+    line = (
+        "*(1) Scan JDBCRelation((select id, name from public.customers where created > now()) t) [numPartitions=1] "
+        "[id#0,name#1] PushedFilters: [], ReadSchema: struct<id:int,name:string>"
+    )
+    for width in range(40, len(line)):
+        by_words = "== Physical Plan ==\n" + textwrap.fill(line, width, break_long_words=False) + "\n"
+        assert "serial-jdbc-scan" in rules(report("-", stdin=by_words)), width
+        anywhere = "== Physical Plan ==\n" + "".join(line[at : at + width] + "\n" for at in range(0, len(line), width))
+        assert "serial-jdbc-scan" in rules(report("-", stdin=anywhere)) or is_reported(anywhere), width
+
+
+def test_a_huge_box_drawn_tree_keeps_its_middle():
+    branches = "├─ Range (0, 9, step=1, splits=1)\n" * 20_000
+    text = f"== Physical Plan ==\nUnion\n{branches}└─ Range (0, 9, step=1, splits=1)\n"
+    assert "(20,002 operators)" in run("--select", "cartesian-product", "-", stdin=text).stdout
