@@ -35,6 +35,7 @@ static void yyerror(const pl_str *span, const pl_expr_reader *reader, const char
 %token ID "#id"
 %token CALL "name("
 %token FIELD ".field"
+%token IN_LIST "( after IN"
 %token INDEX "["
 %token CASE "CASE WHEN" WHEN "WHEN" THEN "THEN" END "END"
 %token IF "if ("
@@ -83,8 +84,8 @@ expr:
 | expr[a] AND expr[b]       { $$ = NODE(BINARY, @$, pl_str_of("AND"), $a, $b); }
 | expr[a] OPERATOR expr[b]  { $$ = NODE(BINARY, @$, @OPERATOR, $a, $b); }
 | expr[a] IN expr[b]        { $$ = NODE(IN, @$, NAMELESS, $a, $b); }
-| NOT expr[a]               { $$ = NODE(NOT, @$, NAMELESS, $a, NULL); }
-| SIGN expr[a]              { $$ = NODE(CALL, @$, @SIGN, $a, NULL); }
+| NOT expr[a]               { $$ = pl_expr_prefix(reader, PL_EXPR_NOT, @$, NAMELESS, $a); }
+| SIGN expr[a]              { $$ = pl_expr_prefix(reader, PL_EXPR_CALL, @$, @SIGN, $a); }
 | expr[a] IS_NULL           { $$ = NODE(CALL, @$, pl_str_of("isnull"), $a, NULL); }
 | expr[a] IS_NOT_NULL       { $$ = NODE(CALL, @$, pl_str_of("isnotnull"), $a, NULL); }
 | expr[a] FILTER expr[b] ')'  { $$ = NODE(FILTERED, @$, NAMELESS, $a, $b); }
@@ -99,6 +100,7 @@ primary:
 | VALUES
 | CALL arguments ')'          { $$ = pl_expr_call($arguments, @$, pl_str_take(@CALL, @CALL.len - 1)); }
 | '(' arguments ')'           { $$ = $arguments->count == 1 ? $arguments->first : $arguments; $$->text = @$; }
+| IN_LIST arguments ')'       { $$ = $arguments; $$->text = @$; }
 | '[' arguments ']'           { $$ = $arguments; $$->text = @$; }
 | primary[a] ID               { $$ = pl_expr_tag(NODE(COLUMN, @$, @a, $a, NULL), $ID); }
 | primary[a] FIELD            { $$ = NODE(FIELD, @$, @FIELD, $a, NULL); }

@@ -1,8 +1,12 @@
 // Tokens of expressions. Spark quotes nothing, so the lexer alternates between two contexts: where an operand is due,
 // nearly any text is one; after it, only an operator or a bracket can follow.
+//
+// A string literal can look like a call, a sum or two items. Where columns have ids, these facts tell it apart: each
+// binary operator has its own parentheses, arguments are parted by a comma and a blank, and Spark has folded whatever
+// reads no column.
 #include "base/limits.h"
 #include "expr_grammar.h"
-#include "base/brackets.h"
+#include "plan/function.h"
 
 /*!include:re2c "span.re" */
 /*!re2c
@@ -11,13 +15,27 @@
     number = [0-9]+ | [xX];
     id = "#" number "L"? ("-T" [0-9]+ "ms")?;
     not_id = " "? "#" [0-9A-Za-z]+; // as in the string "model #14"
-    symbol = "=" | "<=>" | "<" | "<=" | ">" | ">=" | "!=" | "<>" | [-+*/%&|^] | "<<" | ">>" | ">>>" | "div" | "LIKE" | "RLIKE";
+    sign = "=" | "<=>" | "<" | "<=" | ">" | ">=" | "!=" | "<>" | [-+*/%&|^] | "<<" | ">>" | ">>>" | "div";
+    symbol = sign | "LIKE" | "RLIKE";
     and = "AND" | "&&";
     or = "OR" | "||";
     direction = ("ASC" | "DESC") " NULLS " ("FIRST" | "LAST");
     keyword = (symbol | and | or | "IN" | "INSET" | "AS" | "as" | "WHEN" | "THEN" | "ELSE" | "else") [ \n]
             | "END" ([ \n,)\]#] | end) | direction | "IS " "NOT "? "NULL";
 */
+
+enum {
+    LOOKAHEAD_BYTES = 1024 // keeps the time linear; a longer literal is read as it looks
+};
+
+// What the innermost open bracket belongs to.
+typedef enum bracket {
+    OF_OTHER,
+    OF_OPERATOR,
+    OF_CALL,
+    OF_PATTERN_CALL, // which takes a value and a pattern
+    BRACKET_KINDS
+} bracket;
 
 typedef struct scanner {
     pl_expr_reader *reader;
@@ -59,20 +77,147 @@ static int emit_column(const scanner *s, int token, const char *start, const cha
     return emit(s, token, start, end, end);
 }
 
-// A name or a literal, either of which may hold spaces.
-static int text(const scanner *s, const char *start) {
-    const char *cursor = start, *limit = s->reader->limit, *marker = NULL;
+static bracket innermost(const pl_expr_reader *reader) {
+    return (bracket)(reader->brackets % BRACKET_KINDS);
+}
+
+static int emit_open(const scanner *s, int token, bracket kind, const char *start, const char *end) {
+    s->reader->opened = kind;
+    return emit(s, token, start, end, end);
+}
+
+static const char *lookahead_limit(const scanner *s, const char *cursor) {
+    return s->reader->limit - cursor > LOOKAHEAD_BYTES ? cursor + LOOKAHEAD_BYTES : s->reader->limit;
+}
+
+// The parenthesis that closes the one in which `cursor` stands. NULL if a column comes first.
+static const char *close_of_constant(const scanner *s, const char *cursor) {
+    const char *limit = lookahead_limit(s, cursor), *marker = NULL;
+    for (int depth = 0;;) {
+        /*!re2c
+            id | end                { return NULL; }
+            "("                     { depth++; continue; }
+            ")"                     { if (depth-- == 0) return cursor - 1; continue; }
+            "\\" [()\\] | " #" | [^\x00 #()\\]+ { continue; }
+            *                       { continue; }
+        */
+    }
+}
+
+// Where a literal ends that is a whole item, argument or branch. NULL if a column or a call comes first.
+static const char *end_of_item(const scanner *s, const char *cursor) {
+    const char *limit = lookahead_limit(s, cursor), *marker = NULL;
+    for (;;) {
+        const char *here = cursor;
+        /*!re2c
+            id | [([]               { return NULL; }
+            end                     { return here == s->reader->limit ? here : NULL; }
+            ","                     { if (innermost(s->reader) == OF_CALL) continue; return here; }
+            "," [ \n] | [)\]] | " " ("AS" | "as" | "WHEN" | "THEN" | "ELSE") " " | " END" { return here; }
+            *                       { continue; }
+        */
+    }
+}
+
+// A literal seems to end at `stop`, before a comma, a square bracket or a keyword. Returns where it does end.
+static const char *end_of_literal(const scanner *s, const char *stop, bool is_at_operator) {
+    const pl_expr_reader *reader = s->reader;
+    const char *end = NULL;
+    bool is_item = reader->previous == PL_X_CALL || reader->previous == ',' || reader->previous == PL_X_THEN ||
+                   reader->previous == PL_X_MANY || (reader->previous == PL_X_ELSE && reader->cursor[-2] == 'E');
+    if (!reader->has_ids)
+        return stop;
+    if (reader->previous == PL_X_OPERATOR && reader->cursor[-2] != 'E' && innermost(reader) == OF_OPERATOR)
+        end = close_of_constant(s, stop); // but LIKE has no parentheses of its own
+    else if (is_item && (is_at_operator || (stop < reader->limit && *stop == ',' && innermost(reader) == OF_CALL)))
+        end = end_of_item(s, stop);
+    return end ? end : stop;
+}
+
+typedef enum name_kind {
+    NO_NAME,
+    ANY_NAME,
+    PATTERN_NAME,
+    SURE_NAME // of a source filter, a Scala class or a UDF, which Spark prints with constants in it
+} name_kind;
+
+static name_kind kind_of_name(const char *cursor, const char *limit) {
+    const char *marker = NULL;
+    /*!re2c
+        letter = [A-Za-z_$<\x80-\xff];
+        filter = "Collated"? ("EqualTo" | "EqualNullSafe" | ("Greater" | "Less") "Than" "OrEqual"? | "In" | "Is" "Not"? "Null"
+                             | "And" | "Or" | "Not" | "String" ("StartsWith" | "EndsWith" | "Contains"));
+        ("RLIKE" | "Contains" | "StartsWith" | "EndsWith") end { return PATTERN_NAME; }
+        ("*"? filter | "Some" | "List" | [A-Z] [a-z]+ ("Type" | "Field") | ("UDF" | "gpu") [^\x00]* | "specifiedwindowframe") end
+                                                               { return SURE_NAME; }
+        "*"? letter (letter | [0-9.>:#@])* end                 { return ANY_NAME; }
+        *                                                      { return NO_NAME; }
+    */
+}
+
+// The ")" of "item(s)" if that is text, or NULL if it is a call. `inside` follows the "(".
+static const char *close_of_text(const scanner *s, name_kind kind, const char *start, const char *inside) {
+    const pl_expr_reader *reader = s->reader;
+    const char *close = reader->has_ids && kind != SURE_NAME ? close_of_constant(s, inside) : NULL;
+    if (!close || kind == NO_NAME)
+        return close;
+    char next = close + 1 < reader->limit ? close[1] : ',';
+    bool is_whole_item = reader->depth == 0 && next == ','; // such as an aggregate function
+    pl_expr call = {PL_EXPR_CALL, .name = pl_str_between(start, inside - 1)};
+    return close > inside && next != '#' && !is_whole_item && pl_is_udf_call(&call) ? close : NULL;
+}
+
+// A name or a literal, either of which may hold spaces. The text before `cursor` is part of it.
+static int text(const scanner *s, const char *start, const char *cursor) {
+    const char *limit = s->reader->limit, *marker = NULL, *end = NULL;
+    const char *end_of_call = NULL; // where the literal could also be the call of a UDF on constants
     for (;;) {
         const char *here = cursor;
         /*!re2c
             id                  { return emit_column(s, PL_X_OPERAND, start, here, cursor); }
-            "("                 { return emit(s, PL_X_CALL, start, cursor, cursor); }
-            [,)[\]] | end       { return emit_leaf(s, PL_EXPR_LITERAL, start, here); }
-            [ \n] keyword       { return emit_leaf(s, PL_EXPR_LITERAL, start, here); }
+            "("                 { name_kind kind = kind_of_name(start, here);
+                                  const char *close = close_of_text(s, kind, start, cursor);
+                                  if (!close)
+                                      return emit_open(s, PL_X_CALL, kind == PATTERN_NAME ? OF_PATTERN_CALL
+                                                                     : kind == SURE_NAME  ? OF_OTHER
+                                                                                          : OF_CALL, start, cursor);
+                                  cursor = close + 1;
+                                  end_of_call = kind == NO_NAME ? NULL : cursor;
+                                  continue; }
+            [)\]] | end         { end = here; break; }
+            [ \n] (sign | and | or) [ \n] { end = end_of_literal(s, here, true); break; }
+            [,[] | [ \n] keyword { end = end_of_literal(s, here, false); break; }
             not_id | [^\x00 \n#,()[\]]+ { continue; }
             *                   { continue; }
         */
     }
+    emit_leaf(s, PL_EXPR_LITERAL, start, end);
+    (*s->value)->is_ambiguous = end_of_call && end == end_of_call;
+    return PL_X_OPERAND;
+}
+
+static bool has_operator(const char *cursor, const char *limit) {
+    const char *marker = NULL;
+    for (;;) {
+        /*!re2c
+            [ \n] (symbol | and | or) [ \n] { return true; }
+            end                             { return false; }
+            *                               { continue; }
+        */
+    }
+}
+
+// It starts an operator's operands, a list after IN, or text such as "(none)".
+static int parenthesis(const scanner *s, const char *start) {
+    const pl_expr_reader *reader = s->reader;
+    if (reader->previous == PL_X_IN)
+        return emit_open(s, PL_X_IN_LIST, OF_OTHER, start, start + 1);
+    // The left operand is hardly ever a literal, and looking ahead from each "(" of "((((" would be slow.
+    bool may_be_text = reader->has_ids && reader->previous != '(' && start + 1 < reader->limit && start[1] != '(';
+    const char *close = may_be_text ? close_of_constant(s, start + 1) : NULL;
+    if (close && !has_operator(start, close) && (close + 1 == reader->limit || close[1] != '#'))
+        return text(s, start, close + 1);
+    return emit_open(s, '(', OF_OPERATOR, start, start + 1);
 }
 
 // The literals of "IN (a,b)" or "INSET a, b", which may be words such as OR. NULL if there is anything else in the list.
@@ -102,6 +247,8 @@ static int values(const scanner *s, const char *start, const char *end, bool bra
         more = item.len < available;
         if (!bracketed)
             pl_str_eat(&rest, " ");
+        // IN parts its values by a bare comma, so a blank after one suggests the single value "a, b".
+        (*s->value)->is_ambiguous |= bracketed && s->reader->has_ids && pl_str_starts(rest, " ") && !pl_str_starts(rest, " ... ");
         bool elided = pl_str_starts(pl_str_trim(item), "... ");
         pl_expr_append(s->reader, *s->value, leaf(s, elided ? PL_EXPR_OPAQUE : PL_EXPR_LITERAL, item));
     }
@@ -117,12 +264,23 @@ static int operand(const scanner *s) {
         if (end)
             return values(s, cursor, end, bracketed);
     }
+    if (previous == ',' && s->reader->has_ids && innermost(s->reader) == OF_PATTERN_CALL) {
+        const char *end = close_of_constant(s, cursor);
+        if (end)
+            return emit_leaf(s, PL_EXPR_LITERAL, cursor, end);
+    }
     for (;;) {
         const char *start = cursor;
         /*!re2c
-            "("                 { return emit(s, '(', start, cursor, cursor); }
+            "("                 { return parenthesis(s, start); }
+            // The separator ", " as a string, or else two empty strings.
+            ", " (", " | ")")   { if (!s->reader->has_ids || innermost(s->reader) != OF_CALL)
+                                      return text(s, start, start);
+                                  emit_leaf(s, PL_EXPR_LITERAL, start, start + 2);
+                                  (*s->value)->is_ambiguous = true;
+                                  return PL_X_OPERAND; }
             "["                 { return emit(s, '[', start, cursor, cursor); }
-            [)\]]               { if (previous == '(' || previous == '[' || previous == PL_X_CALL)
+            [)\]]               { if (previous == '(' || previous == '[' || previous == PL_X_CALL || previous == PL_X_IN_LIST)
                                       return emit(s, *start, start, cursor, cursor);
                                   return emit_leaf(s, PL_EXPR_LITERAL, start, start); }
             "\n" " "* | "lambda " { continue; }
@@ -134,7 +292,7 @@ static int operand(const scanner *s) {
             "..." (" " [0-9]+ " more field" "s"?)? { return emit_leaf(s, PL_EXPR_OPAQUE, start, cursor); }
             "ReusedSubquery "? "Subquery "? ("scalar-"? "subquery" | "dynamicpruning") "#"? number (", [id=#" number "]" | " []")?
                                 { return emit_leaf(s, PL_EXPR_SUBQUERY, start, cursor); }
-            *                   { return text(s, start); }
+            *                   { return text(s, start, start); }
         */
     }
 }
@@ -159,6 +317,19 @@ static int alias_or_type(const scanner *s, const char *start, bool is_type) {
     return emit(s, PL_X_TYPE, start, here, here);
 }
 
+// The name of a struct's field may go on after a blank.
+static int field(const scanner *s, const char *start, const char *cursor) {
+    const char *limit = s->reader->limit, *marker = NULL;
+    for (;;) {
+        const char *here = cursor;
+        /*!re2c
+            " " (keyword | "FILTER (" | "ignore nulls") { return emit(s, PL_X_FIELD, start, here, here); }
+            " " [^\x00 \n.,#()[\]]+ { continue; }
+            *                       { return emit(s, PL_X_FIELD, start, here, here); }
+        */
+    }
+}
+
 static int after_operand(const scanner *s) {
     const char *cursor = s->reader->cursor, *limit = s->reader->limit, *marker = NULL;
     for (;;) {
@@ -171,7 +342,7 @@ static int after_operand(const scanner *s) {
                 gap? [)\]]               { return emit(s, cursor[-1], cursor - 1, cursor, cursor); }
                 "["                      { return emit(s, PL_X_INDEX, start, cursor, cursor); }
                 id                       { return emit_column(s, PL_X_ID, start, start, cursor); }
-                "." [^\x00 \n.,#()[\]]+ ("(" [^\x00()]* ")")? { return emit(s, PL_X_FIELD, start + 1, cursor, cursor); }
+                "." [^\x00 \n.,#()[\]]+ ("(" [^\x00()]* ")")? { return field(s, start + 1, cursor); }
                 ": " [a-z]+ | " ignore nulls" { token = 0; break; }
                 gap "AS "                { return alias_or_type(s, cursor, false); }
                 gap "as "                { return alias_or_type(s, cursor, true); }
@@ -208,6 +379,7 @@ int pl_expr_lex(pl_expr **value, pl_str *span, pl_expr_reader *reader) {
     case ')':
     case ']':
         reader->depth--;
+        reader->brackets /= BRACKET_KINDS;
         // fall through
     case PL_X_OPERAND:
     case PL_X_VALUES:
@@ -224,10 +396,13 @@ int pl_expr_lex(pl_expr **value, pl_str *span, pl_expr_reader *reader) {
     case '(':
     case '[':
     case PL_X_CALL:
+    case PL_X_IN_LIST:
     case PL_X_INDEX:
     case PL_X_IF:
     case PL_X_FILTER:
         reader->depth++;
+        reader->brackets = reader->brackets * BRACKET_KINDS + reader->opened;
+        reader->opened = OF_OTHER;
         // fall through
     default:
         reader->wants_operand = true;

@@ -12,6 +12,7 @@ pl_expr *pl_expr_append(pl_expr_reader *reader, pl_expr *parent, pl_expr *child)
     parent->last = child;
     parent->count++;
     parent->is_partial |= child->is_partial;
+    parent->is_ambiguous |= child->is_ambiguous;
     if (child->height >= PL_MAX_EXPR_DEPTH)
         reader->too_deep = true;
     else if (child->height >= parent->height)
@@ -39,16 +40,24 @@ pl_expr *pl_expr_call(pl_expr *arguments, pl_str text, pl_str name) {
     return arguments;
 }
 
+pl_expr *pl_expr_prefix(pl_expr_reader *reader, pl_expr_kind kind, pl_str text, pl_str name, pl_expr *operand) {
+    if (operand->kind != PL_EXPR_LITERAL || !reader->has_ids)
+        return pl_expr_new(reader, kind, text, name, operand, NULL);
+    operand->text = operand->name = text;
+    return operand;
+}
+
 pl_expr *pl_expr_tag(pl_expr *expr, const pl_expr *tag) {
     expr->id = tag->id < 0 ? -(int64_t)(pl_hash_str(0, expr->name) >> 2) - 1 : tag->id;
     expr->is_bigint = tag->is_bigint;
     if (expr->kind == PL_EXPR_COLUMN)
-        expr->is_partial = false;
+        expr->is_partial = expr->is_ambiguous = false;
     return expr;
 }
 
 static pl_expr *attempt(pl_arena *arena, pl_str text, int first_token) {
     pl_expr_reader reader = {arena, text.ptr, pl_str_end(text), first_token, .wants_operand = true};
+    reader.has_ids = text.len && memchr(text.ptr, '#', text.len);
     return pl_expr_yyparse(&reader) == 0 && !reader.too_deep ? reader.result : NULL;
 }
 

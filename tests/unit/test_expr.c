@@ -60,11 +60,63 @@ TEST(expressions_become_trees) {
         {"hashpartitioning(a#1, ... 3 more fields)", "{hashpartitioning a@1 opaque}"},
         {"In(k, [1,2])", "{In 'k' {list '1' '2'}}"},
         {"gpuisnotnull(a#1)", "{isnotnull a@1}"},
-        {"((a#1 = 1) AND RLIKE(s#2, x#[#))", "opaque"},
+        {"((a#1 = 1) AND RLIKE(s#2, x#[#))", "{AND {= a@1 '1'} {RLIKE s@2 'x#[#'}}"},
+        {"(s#2 = :-))", "opaque"},
         {"((f(x#1 y z) AND (a#1 = 1)) AND (b#2 = 2))", "{AND opaque {= a@1 '1'} {= b@2 '2'}}"},
     };
     for (size_t i = 0; i < PL_COUNT(CASES); i++)
         assert_string_equal(shape(arena, pl_expr_parse(arena, pl_str_of(CASES[i][0]))), CASES[i][1]);
+}
+
+TEST(a_literal_is_not_read_as_syntax) {
+    static const char *const CASES[][2] = {
+        {"concat(s#1,  item(s))", "{concat s@1 ' item(s)'}"},
+        {"concat(s#1,  - , t#2)", "{concat s@1 ' - ' t@2}"},
+        {"concat_ws(,, s#1, t#2)", "{concat_ws ',' s@1 t@2}"},
+        {"split(s#1, ,, -1)", "{split s@1 ',' '-1'}"},
+        {"regexp_extract(s#1, (\\d+)-(\\w+), 1)", "{regexp_extract s@1 '(\\d+)-(\\w+)' '1'}"},
+        {"RLIKE(s#1, ^ERR(OR|X))", "{RLIKE s@1 '^ERR(OR|X)'}"},
+        {"RLIKE(s#1, [a-z]{1, 2}\\()", "{RLIKE s@1 '[a-z]{1, 2}\\('}"},
+        {"Contains(s#1, a, b)", "{Contains s@1 'a, b'}"},
+        {"((year(d#1) = 2025) OR (s#2 = a, b))", "{OR {= {year d@1} '2025'} {= s@2 'a, b'}}"},
+        {"(s#1 = 2024 - Q1)", "{= s@1 '2024 - Q1'}"},
+        {"(s#1 = BUY OR SELL)", "{= s@1 'BUY OR SELL'}"},
+        {"(s#1 = NOT FOUND)", "{= s@1 'NOT FOUND'}"},
+        {"(x#1 > -Infinity)", "{> x@1 '-Infinity'}"},
+        {"(s#1 = (none))", "{= s@1 '(none)'}"},
+        {"(s#1 = Korea (South), Rep.)", "{= s@1 'Korea (South), Rep.'}"},
+        {"CASE WHEN a#1 THEN 0 - 9 ELSE 10 - 19 END", "{CASE a@1 '0 - 9' '10 - 19'}"},
+        {"(year(addr#1.ship date) = 2024)", "{= {year {field:ship date addr@1}} '2024'}"},
+        {"(addr#1.ship date < addr#1.due)", "{< {field:ship date addr@1} {field:due addr@1}}"},
+        {"named_struct(a, a#1) IN ([1],[2])", "{in {named_struct 'a' a@1} {list {list '1'} {list '2'}}}"},
+        {"r#1 IN ([1,2])", "{in r@1 {list {list '1' '2'}}}"},
+        {"price (USD) net#3", "price (USD) net@3"},
+        // These are syntax.
+        {"(s#1 LIKE a% AND b#2)", "{AND {LIKE s@1 'a%'} b@2}"},
+        {"(x#1 < (rand(7) * 2.0))", "{< x@1 {* {rand '7'} '2.0'}}"},
+        {"(1 - x#1)", "{- '1' x@1}"},
+        {"(x#1 = tenant())", "{= x@1 {tenant}}"},
+        {"Or(EqualTo(a,1),EqualTo(b,ScalarSubquery#4))", "{Or {EqualTo 'a' '1'} {EqualTo 'b' ScalarSubquery@4}}"},
+        {"(my_udf(a) = 1)", "{= {my_udf 'a'} '1'}"},
+    };
+    for (size_t i = 0; i < PL_COUNT(CASES); i++) {
+        const pl_expr *expr = pl_expr_parse(arena, pl_str_of(CASES[i][0]));
+        assert_string_equal(shape(arena, expr), CASES[i][1]);
+        assert_false(expr->is_ambiguous);
+    }
+}
+
+TEST(a_guess_is_marked_as_ambiguous) {
+    static const char *const CASES[][2] = {
+        {"(s#1 = item(s))", "{= s@1 'item(s)'}"},
+        {"concat_ws(, , s#1, t#2)", "{concat_ws ', ' s@1 t@2}"},
+        {"s#1 IN (a, b,c)", "{in s@1 {list 'a' ' b' 'c'}}"},
+    };
+    for (size_t i = 0; i < PL_COUNT(CASES); i++) {
+        const pl_expr *expr = pl_expr_parse(arena, pl_str_of(CASES[i][0]));
+        assert_string_equal(shape(arena, expr), CASES[i][1]);
+        assert_true(expr->is_ambiguous);
+    }
 }
 
 TEST(a_list_that_was_cut_drops_its_last_item) {
@@ -72,6 +124,7 @@ TEST(a_list_that_was_cut_drops_its_last_item) {
     assert_string_equal(shape(arena, list), "{list {IsNotNull 'a'} {EqualTo 'b' '12'}}");
     assert_true(list->is_partial && list->last->is_starred);
     assert_false(pl_expr_parse_list(arena, pl_str_of("[]"))->is_partial);
+    assert_int_equal(pl_expr_parse(arena, (pl_str){0})->text.len, 0);
 }
 
 static const pl_expr *nested(pl_arena *arena, size_t depth) {
@@ -121,6 +174,8 @@ TEST(the_operator_table_is_sorted) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(expressions_become_trees),
+        cmocka_unit_test(a_literal_is_not_read_as_syntax),
+        cmocka_unit_test(a_guess_is_marked_as_ambiguous),
         cmocka_unit_test(a_list_that_was_cut_drops_its_last_item),
         cmocka_unit_test(an_expression_past_the_depth_limit_is_opaque),
         cmocka_unit_test(every_term_of_a_long_chain_is_read),
