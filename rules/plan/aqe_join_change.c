@@ -1,68 +1,107 @@
 #include "analysis/describe.h"
+#include "analysis/joins.h"
 #include "analysis/place.h"
 #include "analysis/replan.h"
 #include "analysis/tables.h"
 #include "fix/advice.h"
+#include "fix/broadcast.h"
 #include "lint/rule.h"
 
-// The shuffle that had already run for this input of the join, or NULL.
-static pl_op *paid_shuffle(pl_op *join, size_t side) {
-    pl_op *below = pl_op_skip_down(pl_op_input(join, side));
-    below = below && below->reuses ? below->reuses : below;
-    if (pl_op_is(below, PL_OP_BROADCAST))
-        below = pl_op_skip_down(pl_op_input(below, 0));
-    below = below && below->reuses ? below->reuses : below;
-    return pl_op_is(below, PL_OP_SHUFFLE) ? below : NULL;
+typedef struct join_change {
+    pl_op *join, *planned;
+    pl_op *paid[2];   // the shuffles that had run for its inputs; each may be NULL
+    int side;         // to hint, or PL_UNKNOWN
+    bool is_doubted;  // the other side could be built too, and no sizes say which is smaller
+    bool is_filtered; // the side that was built is small only by a runtime filter, and the other is no choice
+} join_change;
+
+static bool is_smaller(pl_size a, pl_size b) {
+    return pl_size_is_measured(a) && pl_size_is_measured(b) && a.bytes < b.bytes;
 }
 
-static const char *advise(pl_lint *lint, pl_op *join) {
-    int side = pl_build_side(join);
-    if (side == PL_UNKNOWN)
-        return "hint the join that ran, as in F.broadcast(small_side)";
-    const char *built = pl_name_rows(lint->analysis, pl_op_input(join, (size_t)side));
-    if (pl_op_is(join, PL_OP_SHUFFLED_HASH_JOIN))
-        return pl_format(lint->arena,
-                         "to plan it from the start, add .hint(\"shuffle_hash\") to the side that reads %s", built);
-    return pl_format(lint->arena, "if what is read of %s stays this small, %s", built,
-                     pl_advise_broadcast(lint->analysis, join, (size_t)side));
+static join_change decide(pl_analysis *analysis, pl_op *join) {
+    join_change change = {join, pl_counterpart_of(analysis, join), .side = pl_build_side(join)};
+    for (size_t side = 0; side < 2; side++)
+        change.paid[side] = pl_own_input_shuffle(analysis, join, side);
+    if (change.side == PL_UNKNOWN || !pl_op_is(join, PL_OP_BROADCAST_HASH_JOIN))
+        return change;
+    // AQE builds the first side that it finds small enough, which need not be the smaller.
+    pl_op *built = pl_op_input(join, (size_t)change.side), *other = pl_op_input(join, !change.side);
+    bool has_choice = pl_can_broadcast(pl_arguments_of(join)->join_type, !change.side) &&
+                      !pl_statistics_of(analysis, other)->is_runtime_filtered;
+    if (has_choice && is_smaller(pl_size_of(analysis, other), pl_size_of(analysis, built)))
+        change.side = !change.side;
+    else if (pl_statistics_of(analysis, built)->is_runtime_filtered)
+        change.is_filtered = true;
+    else
+        change.is_doubted = has_choice && !pl_size_is_measured(pl_size_of(analysis, built));
+    return change;
 }
 
-static void report(pl_lint *lint, pl_op *join) {
+static pl_fix advise(pl_lint *lint, const join_change *change) {
+    pl_arena *arena = lint->arena;
+    if (change->side == PL_UNKNOWN)
+        return pl_manual_fix("hint the join that ran, as in F.broadcast(small_side)");
+    const char *rows = pl_name_rows(lint->analysis, pl_op_input(change->join, (size_t)change->side));
+    if (change->is_filtered)
+        return pl_manual_fix(pl_format(arena,
+                                       "leave this join to AQE: %s is small only after a runtime bloom filter, which a "
+                                       "broadcast hint would remove",
+                                       rows));
+    if (pl_op_is(change->join, PL_OP_SHUFFLED_HASH_JOIN))
+        return pl_manual_fix(
+            pl_format(arena,
+                      "leave this join to AQE, which made the change at no cost; .hint(\"shuffle_hash\") "
+                      "on %s would keep it even when that side grows",
+                      rows));
+    pl_fix fix = pl_broadcast_fix(lint->analysis, change->join, (size_t)change->side);
+    pl_fix_mind_order(lint->analysis, &fix, change->join);
+    pl_fix_add_remark(arena, &fix,
+                      change->is_doubted ? "this text shows no sizes, so hint the other side if that is the smaller"
+                                         : "a hint holds even when that side grows");
+    return fix;
+}
+
+static void report(pl_lint *lint, const join_change *change) {
     pl_analysis *analysis = lint->analysis;
+    pl_op *join = change->join;
     pl_finding *finding = pl_report(lint, join, pl_identify_join(analysis, join));
-    if (!finding)
-        return;
-    pl_op *planned = pl_counterpart_of(analysis, join);
     pl_buf paid = {.arena = lint->arena};
+    size_t saved = 0;
     for (size_t side = 0; side < 2; side++) {
-        pl_op *shuffle = paid_shuffle(join, side);
+        pl_op *shuffle = change->paid[side];
         if (!shuffle)
             continue;
         pl_buf_printf(&paid, "%s%s", paid.len ? " and " : "", pl_describe_rows(analysis, shuffle));
         if (shuffle->id != PL_UNKNOWN)
             pl_buf_printf(&paid, " in %s", pl_op_title(shuffle));
         finding->bytes += pl_size_of(analysis, shuffle).bytes;
+        saved += pl_broadcast_saves_shuffle(analysis, join, side);
     }
-    finding->message = pl_format(lint->arena, "AQE replaced %s by %s at run time, joining %s to %s",
-                                 pl_op_title(planned), pl_op_title(join), pl_name_rows(analysis, pl_op_input(join, 0)),
-                                 pl_name_rows(analysis, pl_op_input(join, 1)));
+    finding->message = pl_format(
+        lint->arena, "AQE replaced %s by %s at run time, joining %s to %s", pl_op_title(change->planned),
+        pl_op_title(join), pl_name_rows(analysis, pl_op_input(join, 0)), pl_name_rows(analysis, pl_op_input(join, 1)));
     finding->at.label = "what ran";
-    finding->fix.text = advise(lint, join);
+    finding->fix = advise(lint, change);
     if (paid.len)
         finding->cost = pl_format(lint->arena, "Spark first shuffled %s", pl_buf_text(&paid));
-    if (paid.len && pl_op_is(join, PL_OP_BROADCAST_HASH_JOIN))
-        finding->gain = "a join that is planned as a broadcast needs no shuffle";
-    pl_relate(lint, finding, planned, "what was planned");
+    if (saved && pl_op_is(join, PL_OP_BROADCAST_HASH_JOIN) && !change->is_filtered)
+        finding->gain = saved == 1 ? "one shuffle fewer" : "two shuffles fewer";
+    pl_relate(lint, finding, change->planned, "what was planned");
 }
 
 static bool has_yet_to_run(pl_lint *lint, const pl_op *join) {
     pl_op *adaptive = pl_place_of(lint->analysis, join)->adaptive;
-    return adaptive && !pl_op_options(adaptive)->is_true && (pl_op_options(adaptive)->is_false || !adaptive->initial);
+    if (!adaptive)
+        return false;
+    pl_flag is_final = pl_arguments_of(adaptive)->final_plan;
+    return is_final == PL_FLAG_FALSE || (is_final == PL_FLAG_UNKNOWN && !adaptive->initial);
 }
 
 static void visit(pl_lint *lint, pl_op *join) {
     if (pl_was_replanned(lint->analysis, join)) {
-        report(lint, join);
+        join_change change = decide(lint->analysis, join);
+        report(lint, &change);
     } else if (!lint->state && pl_op_is_shuffle_join(join) && has_yet_to_run(lint, join)) {
         lint->state = join;
         pl_report_unchecked(lint, join,

@@ -30,15 +30,13 @@ static void report(pl_lint *lint, const pl_fallback *fallback) {
     const char *name = pl_str_copy(lint->arena, op->name), *tables = pl_name_rows(lint->analysis, op);
     pl_finding *finding =
         pl_report(lint, op, pl_format(lint->arena, "%s|%s", name, fallback->reason ? fallback->reason : ""));
-    if (!finding)
-        return;
     const char *essentials = pl_describe_essentials(lint->analysis, op);
     finding->message = pl_format(
         lint->arena, "%s%s runs on Spark, not on %s%s%s", name,
         pl_tables_of(lint->analysis, op)->name_count ? pl_format(lint->arena, " of %s", tables) : "",
         pl_engine_name(fallback->engine), fallback->reason ? ": " : "", fallback->reason ? fallback->reason : "");
     finding->at.label = *essentials ? essentials : NULL;
-    finding->fix.text = advise(lint, fallback);
+    finding->fix = pl_manual_fix(advise(lint, fallback));
     finding->cause = pl_op_has(op, PL_RUNS_PYTHON) ? op : NULL;
     if (fallback->native)
         finding->cost = pl_format(lint->arena, "Spark converts %s from columns to rows",

@@ -3,135 +3,97 @@
 #include "analysis/describe.h"
 #include "analysis/tables.h"
 #include "base/units.h"
-#include "plan/function.h"
+#include "fix/join_condition.h"
+#include "fix/sql.h"
 
 enum {
     SHORT_SIDE_ROWS = 100,
     FEW_PAIRS = 1000000
 };
 
-// A one-line CartesianProduct without a condition prints no arguments at all.
-static bool is_whole(pl_op *join) {
-    return pl_op_options(join)->known || (join->plan->mode != PL_MODE_FORMATTED && !join->plan->lacks);
+typedef struct product {
+    pl_op *join; // NULL when there is nothing to report
+    const pl_statistics *sides[2];
+    double pairs; // or PL_UNKNOWN
+    bool is_slight;
+    pl_join_condition condition;
+} product;
+
+// A LocalTableScan prints no row count, and is often the one row of a VALUES that holds parameters.
+static bool may_be_one_row(const pl_statistics *side, const pl_statistics *other) {
+    if (side->max_rows >= 0)
+        return side->max_rows <= 1;
+    return !side->is_understood || (pl_has_few_rows(side) && !other->is_local);
 }
 
-static bool is_equality(const pl_expr *expr) {
-    return pl_expr_is_binary(expr, "=") && expr->first->kind != PL_EXPR_LITERAL && expr->last->kind != PL_EXPR_LITERAL;
-}
-
-// Spark would have made a join key of an equality of two columns.
-static bool is_hinted(const pl_op *join, const pl_expr *term) {
-    return pl_op_is(join, PL_OP_CARTESIAN_PRODUCT) && is_equality(term) && term->first->kind == PL_EXPR_COLUMN &&
-           term->last->kind == PL_EXPR_COLUMN;
-}
-
-// Spark spells NOT IN as "(a = b) OR isnull((a = b))".
-static bool is_null_aware(const pl_expr *expr) {
-    return pl_expr_is_call(expr, "isnull") && pl_expr_is_binary(expr->first, "=");
-}
-
-static bool is_membership(const pl_expr *expr) {
-    return pl_expr_is_call(expr, "array_contains");
-}
-
-static bool is_inequality(const pl_expr *expr) {
-    return pl_expr_is_binary(expr, "<") || pl_expr_is_binary(expr, "<=") || pl_expr_is_binary(expr, ">") ||
-           pl_expr_is_binary(expr, ">=");
-}
-
-// The equalities of "a = b OR c = d" or "a IN (b, c)", as "a = b and on c = d"; NULL for any other term.
-static const char *name_alternatives(pl_arena *arena, const pl_expr *term) {
-    pl_exprs arms = {0};
-    if (term->kind == PL_EXPR_IN && pl_expr_is(term->last->first, PL_EXPR_COLUMN))
-        return pl_format(arena, "%s equal to each of %s", pl_expr_show(arena, term->first),
-                         pl_expr_show(arena, term->last));
-    pl_expr_split(arena, term, "OR", &arms);
-    PL_EACH (i, arms)
-        if (!pl_expr_find(arms.items[i], is_equality) || arms.items[i]->kind == PL_EXPR_NOT)
-            return NULL;
-    return arms.count > 1 ? pl_format(arena, "each of %s", pl_describe_keys(arena, &arms)) : NULL;
-}
-
-static const char *advise(pl_arena *arena, pl_op *join, const pl_expr *condition) {
-    const pl_op *above = pl_op_skip_up(pl_op_consumer(join));
-    if (!condition && (pl_op_is(above, PL_OP_PYTHON_UDF) || pl_op_is(above, PL_OP_ARROW_UDF)))
-        return "if a Python UDF is the join's condition, compute a key on each side first, and join on those keys "
-               "being equal";
-    if (!condition)
-        return is_whole(join)
-                   ? "join on a key, as in a.join(b, \"key\"); if you need every pair, first filter or aggregate a side"
-                   : "give the join an equality between its two sides, as in a.join(b, \"key\")";
-    if (pl_op_options(join)->join_type == PL_JOIN_LEFT_ANTI && pl_expr_find(condition, is_null_aware))
-        return "write NOT EXISTS (SELECT 1 FROM ... WHERE a = b) in place of NOT IN; it keeps more rows only where "
-               "these columns hold nulls";
-    pl_exprs terms = {0};
-    pl_expr_split(arena, condition, "AND", &terms);
-    PL_EACH (i, terms) {
-        const pl_expr *term = terms.items[i];
-        const char *alternatives = name_alternatives(arena, term);
-        if (alternatives)
-            return pl_format(arena, "join once on %s, and UNION the results", alternatives);
-        if (is_hinted(join, term))
-            return "remove the SHUFFLE_REPLICATE_NL hint, which keeps Spark from joining on this equality";
-        if (is_membership(term) && term->count == 2)
-            return pl_format(arena, "select explode(array_distinct(%s)) AS item first, then join on item = %s",
-                             pl_expr_show(arena, term->first), pl_expr_show(arena, term->last));
+static product decide(pl_analysis *analysis, pl_op *join) {
+    product found = {join, .pairs = 1};
+    for (size_t side = 0; side < 2; side++)
+        found.sides[side] = pl_statistics_of(analysis, pl_op_input(join, side));
+    for (size_t side = 0; side < 2; side++) {
+        const pl_statistics *stats = found.sides[side];
+        if (!stats->is_understood || may_be_one_row(stats, found.sides[!side]))
+            return (product){0};
+        found.pairs = found.pairs < 0 || stats->max_rows < 0 ? PL_UNKNOWN : found.pairs * stats->max_rows;
+        found.is_slight |= stats->max_rows >= 0 ? stats->max_rows <= SHORT_SIDE_ROWS : pl_has_few_rows(stats);
     }
-    if (pl_expr_find(condition, is_inequality) && !pl_expr_find(condition, pl_is_udf_call))
-        return "add an equality to the condition: a key that both sides share, or a bucket such as the day or "
-               "floor(x / 100), with each range exploded into its buckets";
-    return "add an equality between the two sides to the condition, so that only rows with the same key are compared";
+    pl_join_type type = pl_arguments_of(join)->join_type;
+    // Without a condition, these only ask whether a side is empty.
+    if (!pl_op_expr(join, PL_CONDITION) && (pl_join_only_tests_left(type) || (type == PL_JOIN_UNKNOWN && join->cut)))
+        return (product){0};
+    found.is_slight |= found.pairs >= 0 && found.pairs <= FEW_PAIRS;
+    found.condition = pl_join_condition_of(analysis, join);
+    return found;
 }
 
-static const char *describe_cost(pl_analysis *analysis, pl_op *join, double pairs) {
-    pl_op *left = pl_op_input(join, 0), *right = pl_op_input(join, 1);
+static const char *describe_cost(pl_analysis *analysis, const product *found) {
     pl_arena *arena = analysis->arena;
-    if (pairs >= 0)
-        return pl_format(
-            arena, "%s times %s make %s%s", pl_format_plural(arena, pl_statistics_of(analysis, left)->max_rows, "row"),
-            pl_format_count(arena, pl_statistics_of(analysis, right)->max_rows),
-            pl_statistics_of(analysis, left)->rows_are_exact && pl_statistics_of(analysis, right)->rows_are_exact
-                ? ""
-                : "up to ",
-            pl_format_plural(arena, pairs, "pair"));
-    for (size_t side = 2; side-- > 0;) {
-        const pl_statistics *stats = pl_statistics_of(analysis, pl_op_input(join, side));
-        if (stats->max_rows >= 0)
+    if (found->pairs >= 0)
+        return pl_format(arena, "%s times %s make %s%s", pl_format_plural(arena, found->sides[0]->max_rows, "row"),
+                         pl_format_count(arena, found->sides[1]->max_rows),
+                         found->sides[0]->rows_are_exact && found->sides[1]->rows_are_exact ? "" : "up to ",
+                         pl_format_plural(arena, found->pairs, "pair"));
+    for (size_t side = 2; side-- > 0;)
+        if (found->sides[side]->max_rows >= 0)
             return pl_format(arena, "each row of %s is paired with %s%s",
-                             pl_name_rows(analysis, pl_op_input(join, !side)), stats->rows_are_exact ? "" : "up to ",
-                             pl_format_plural(arena, stats->max_rows, "row"));
-    }
+                             pl_name_rows(analysis, pl_op_input(found->join, !side)),
+                             found->sides[side]->rows_are_exact ? "" : "up to ",
+                             pl_format_plural(arena, found->sides[side]->max_rows, "row"));
     return "the work is the product of the two row counts: twice the rows on each side take four times as long";
 }
 
-void pl_visit_join_without_keys(pl_lint *lint, pl_op *join) {
-    pl_analysis *analysis = lint->analysis;
-    double pairs = 1;
-    bool has_short_side = false;
-    for (size_t side = 0; side < 2; side++) {
-        const pl_statistics *stats = pl_statistics_of(analysis, pl_op_input(join, side));
-        if (!stats->is_understood || (stats->max_rows >= 0 && stats->max_rows <= 1))
-            return;
-        pairs = pairs < 0 || stats->max_rows < 0 ? PL_UNKNOWN : pairs * stats->max_rows;
-        has_short_side |= stats->max_rows >= 0 ? stats->max_rows <= SHORT_SIDE_ROWS : pl_has_few_rows(stats);
+static const char *describe_lack(const product *found) {
+    switch (found->condition.form) {
+    case PL_NO_CONDITION:
+    case PL_PYTHON_CONDITION:
+        return "has no condition";
+    case PL_EQUALITY_CONDITION:
+        return "does not use its equality as a key";
+    default:
+        return "has no key to match on";
     }
-    pl_join_type type = pl_op_options(join)->join_type;
-    const pl_expr *condition = pl_op_clause(join, PL_CONDITION);
-    // Without a condition, these only ask whether a side is empty.
-    if (!condition && (type == PL_JOIN_LEFT_SEMI || type == PL_JOIN_LEFT_ANTI || type == PL_JOIN_EXISTENCE ||
-                       (type == PL_JOIN_UNKNOWN && join->cut)))
-        return;
-    const char *left = pl_name_rows(analysis, pl_op_input(join, 0)),
-               *right = pl_name_rows(analysis, pl_op_input(join, 1)),
-               *shown = condition ? pl_expr_show(lint->arena, condition) : NULL;
-    pl_finding *finding = pl_report(lint, join, pl_format(lint->arena, "%s|%s|%s", left, right, shown ? shown : ""));
-    if (!finding)
-        return;
-    finding->message = pl_format(lint->arena, "this join has no %s, so it pairs every row of %s with every row of %s",
-                                 condition || !is_whole(join) ? "key to match on" : "condition", left, right);
-    finding->at.label = shown;
-    finding->cost = describe_cost(analysis, join, pairs);
-    finding->fix.text = advise(lint->arena, join, condition);
-    if (has_short_side || (pairs >= 0 && pairs <= FEW_PAIRS))
+}
+
+static void report(pl_lint *lint, const product *found) {
+    pl_analysis *analysis = lint->analysis;
+    pl_op *join = found->join, *left = pl_op_input(join, 0), *right = pl_op_input(join, 1);
+    const pl_expr *condition = pl_op_expr(join, PL_CONDITION);
+    pl_finding *finding =
+        pl_report(lint, join,
+                  pl_format(lint->arena, "%s|%s|%s", pl_identify_rows(analysis, left),
+                            pl_identify_rows(analysis, right), condition ? pl_expr_show(lint->arena, condition) : ""));
+    pl_expr_split(lint->arena, condition, "AND", &finding->terms);
+    finding->message = pl_format(lint->arena, "this join %s, so it pairs every row of %s with every row of %s",
+                                 describe_lack(found), pl_name_rows(analysis, left), pl_name_rows(analysis, right));
+    finding->at.label = condition ? pl_sql_show(analysis, join, condition) : NULL;
+    finding->cost = describe_cost(analysis, found);
+    finding->fix = pl_join_condition_fix(analysis, join, &found->condition);
+    if (found->is_slight)
         finding->severity = PL_INFO;
+}
+
+void pl_visit_join_without_keys(pl_lint *lint, pl_op *join) {
+    product found = decide(lint->analysis, join);
+    if (found.join)
+        report(lint, &found);
 }

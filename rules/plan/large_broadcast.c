@@ -1,18 +1,34 @@
 #include "analysis/condition.h"
 #include "analysis/describe.h"
+#include "analysis/joins.h"
 #include "analysis/replan.h"
 #include "analysis/tables.h"
 #include "base/units.h"
+#include "fix/advice.h"
+#include "fix/broadcast.h"
 #include "lint/rule.h"
 
-#define LARGE_BYTES (256 * PL_MIB)
 #define NEAR_LIMIT_BYTES (6 * PL_GIB)
+#define LIMIT_BYTES (8 * PL_GIB)
+#define SPARKS_THRESHOLD_BYTES (10 * PL_MIB)
 // What Spark estimates for a source that it cannot size is 8 EiB, less the columns that are not read.
 #define UNSIZED_BYTES (1024 * 1024 * PL_GIB)
+#define ADAPTIVE_THRESHOLD "spark.sql.adaptive.autoBroadcastJoinThreshold"
 enum {
     FAR_ABOVE = 4, // a hash table can be a few times larger than the rows that Spark compared with the threshold
     SMALLEST_ROW_BYTES = 16
 };
+
+typedef struct large_broadcast {
+    pl_op *broadcast;
+    pl_op *join; // NULL unless a join reads it
+    pl_size size;
+    bool is_near_limit;
+    const char *setting; // whose threshold counted for this join
+    double threshold;
+    bool is_raised;       // a log shows that setting above Spark's default
+    bool has_small_other; // the join could broadcast its other side, which is small
+} large_broadcast;
 
 // The source, if all its rows are broadcast. An estimate shrinks for no filter or aggregate, so only then is it true.
 static pl_op *whole_source(pl_op *op) {
@@ -20,8 +36,8 @@ static pl_op *whole_source(pl_op *op) {
         op = pl_op_input(op, 0);
     while (pl_op_has(op, PL_IS_PLUMBING) || pl_op_is(op, PL_OP_PROJECT) ||
            (pl_op_is(op, PL_OP_FILTER) && pl_drops_only_nulls(op)));
-    if (pl_op_is(op, PL_OP_SCAN) && pl_op_scan(op)->is_whole &&
-        pl_op_clause_text(op, PL_PARTITION_FILTERS).len <= strlen("[]") && !pl_op_clause_text(op, PL_SCAN_FILTERS).len)
+    if (pl_op_is(op, PL_OP_SCAN) && pl_op_scan(op)->is_whole && !pl_op_has_items(op, PL_PARTITION_FILTERS) &&
+        !pl_op_shows(op, PL_SCAN_FILTERS))
         return op;
     return pl_op_is(op, PL_OP_RANGE) ? op : NULL;
 }
@@ -47,46 +63,104 @@ static pl_size size_of(pl_lint *lint, pl_op *broadcast) {
     return source && stats->size.bytes < UNSIZED_BYTES ? stats->size : (pl_size){0};
 }
 
-static const char *advise(pl_lint *lint, pl_op *broadcast, const char *rows) {
-    pl_op *join = pl_op_skip_up(pl_op_consumer(broadcast));
-    if (pl_op_is(join, PL_OP_NESTED_LOOP_JOIN))
-        return pl_format(lint->arena, "give the join an equality, or select fewer rows and columns of %s", rows);
-    if (join && pl_was_replanned(lint->analysis, join))
-        return "AQE chose this broadcast: set spark.sql.adaptive.autoBroadcastJoinThreshold=10m, or add "
-               ".hint(\"merge\") to the join";
-    return pl_format(
-        lint->arena,
-        "remove F.broadcast(...) or the BROADCAST hint from %s; if there is none, Spark took it for small, so add "
-        ".hint(\"merge\") to it",
-        rows);
+static bool has_small_other(const pl_lint *lint, pl_op *join, const pl_op *broadcast) {
+    size_t side = !pl_side_of(join, broadcast);
+    pl_size size = pl_size_of(lint->analysis, pl_op_input(join, side));
+    return pl_can_broadcast(pl_arguments_of(join)->join_type, side) && size.evidence && !size.is_guess &&
+           size.bytes <= lint->settings->broadcast_threshold;
+}
+
+// Its `broadcast` is NULL when there is nothing to report.
+static large_broadcast decide(pl_lint *lint, pl_op *broadcast) {
+    pl_size size = size_of(lint, broadcast);
+    large_broadcast found = {broadcast, .size = size,
+                             .is_near_limit = size.bytes >= NEAR_LIMIT_BYTES && !size.is_bound};
+    if (!size.evidence || size.bytes < PL_LARGE_BROADCAST_BYTES ||
+        (size.bytes < FAR_ABOVE * lint->settings->broadcast_threshold && !found.is_near_limit))
+        return (large_broadcast){0};
+    pl_op *reader = pl_op_skip_up(pl_op_consumer(broadcast));
+    found.join = pl_op_has(reader, PL_IS_JOIN) ? reader : NULL;
+    bool is_adaptive = found.join && pl_was_replanned(lint->analysis, found.join) &&
+                       pl_app_setting(lint->app, lint->query, ADAPTIVE_THRESHOLD);
+    found.setting = is_adaptive ? ADAPTIVE_THRESHOLD : PL_BROADCAST_THRESHOLD;
+    found.threshold = pl_app_setting_number(lint->app, lint->query, found.setting, lint->settings->broadcast_threshold);
+    found.is_raised = pl_app_setting(lint->app, lint->query, found.setting) && found.threshold > SPARKS_THRESHOLD_BYTES;
+    found.has_small_other = found.join && has_small_other(lint, found.join, broadcast);
+    return found;
+}
+
+// A hint that is put last wins, so this ends the broadcast whether a hint or an estimate caused it.
+static pl_fix advise_merge(pl_lint *lint, const large_broadcast *found, const char *rows) {
+    int side = (int)pl_side_of(found->join, found->broadcast);
+    const char *words = pl_format(lint->arena,
+                                  "put .hint(\"merge\") on %s, or in SQL /*+ MERGE(its_alias) */, in place of any "
+                                  "F.broadcast(...) or BROADCAST hint",
+                                  rows);
+    return pl_exact_fix(lint->arena, PL_FEWER_BROADCASTS,
+                        pl_reword(pl_insert_before(found->join, side, "the join", ".hint(\"merge\")"), words));
+}
+
+static pl_fix advise(pl_lint *lint, const large_broadcast *found, const char *rows) {
+    pl_arena *arena = lint->arena;
+    if (pl_arguments_of(found->broadcast)->is_null_aware)
+        return pl_manual_fix(
+            "Spark broadcasts the subquery of NOT IN whatever its size and hints, so write NOT EXISTS; "
+            "that changes the result where either column holds NULL");
+    if (!pl_op_is(found->join, PL_OP_BROADCAST_HASH_JOIN))
+        return pl_manual_fix(pl_format(arena, "%sselect fewer rows and columns of %s",
+                                       found->join ? "give the join an equality, or " : "", rows));
+    pl_fix fix;
+    if (found->is_raised) {
+        fix = pl_exact_fix(arena, PL_FEWER_BROADCASTS, pl_change_setting(found->setting, "10m"));
+        pl_fix_assume(arena, &fix, pl_format(arena, "no hint asks for the broadcast of %s", rows));
+    } else if (pl_may_be_set_operation(found->join)) {
+        return pl_manual_fix(pl_format(arena,
+                                       "remove any broadcast hint from %s; EXCEPT and INTERSECT take no hints, so for "
+                                       "those lower " PL_BROADCAST_THRESHOLD,
+                                       rows));
+    } else if (found->has_small_other) {
+        fix = pl_exact_fix(arena, 0,
+                           pl_broadcast_hint(lint->analysis, found->join, !pl_side_of(found->join, found->broadcast)));
+    } else {
+        fix = advise_merge(lint, found, rows);
+    }
+    pl_fix_mind_order(lint->analysis, &fix, found->join);
+    return fix;
+}
+
+static const char *compare_with_threshold(pl_arena *arena, const large_broadcast *found) {
+    const char *threshold = pl_format_bytes(arena, found->threshold);
+    if (found->is_raised)
+        return pl_format(arena, "; %s is raised to %s", found->setting, threshold);
+    if (found->threshold <= 0 || found->size.bytes < found->threshold)
+        return "";
+    return pl_format(arena, "; it is %s times the broadcast threshold of %s",
+                     pl_format_count(arena, found->size.bytes / found->threshold), threshold);
+}
+
+static void report(pl_lint *lint, const large_broadcast *found) {
+    pl_arena *arena = lint->arena;
+    pl_size size = found->size;
+    pl_finding *finding = pl_report(lint, found->broadcast,
+                                    pl_format(arena, "%s|%s", pl_identify_rows(lint->analysis, found->broadcast),
+                                              found->join ? pl_describe_join_keys(found->join) : ""));
+    const char *rows = pl_name_rows(lint->analysis, found->broadcast);
+    const char *hedge = pl_size_is_measured(size) ? "" : size.is_bound ? "up to " : "an estimated ";
+    finding->message = pl_format(arena, "%s%s of %s is broadcast%s", hedge, pl_format_bytes(arena, size.bytes), rows,
+                                 !found->is_near_limit      ? ""
+                                 : size.bytes < LIMIT_BYTES ? ", and Spark fails at 8 GiB"
+                                                            : ", and Spark refuses 8 GiB or more");
+    finding->cost = pl_format(arena, "the driver collects it and every executor holds a copy%s",
+                              compare_with_threshold(arena, found));
+    finding->fix = advise(lint, found, rows);
+    finding->bytes = size.bytes;
+    finding->severity = found->is_near_limit ? PL_ERROR : size.is_bound ? PL_INFO : PL_WARNING;
 }
 
 static void visit(pl_lint *lint, pl_op *broadcast) {
-    pl_size size = size_of(lint, broadcast);
-    double threshold = lint->settings->broadcast_threshold;
-    bool is_near_limit = size.bytes >= NEAR_LIMIT_BYTES && !size.is_bound;
-    if (!size.evidence || size.bytes < LARGE_BYTES || (size.bytes < FAR_ABOVE * threshold && !is_near_limit))
-        return;
-    const char *rows = pl_name_rows(lint->analysis, broadcast);
-    pl_op *join = pl_op_skip_up(pl_op_consumer(broadcast));
-    pl_finding *finding =
-        pl_report(lint, broadcast, pl_format(lint->arena, "%s|%s", rows, join ? pl_describe_join_keys(join) : ""));
-    if (!finding)
-        return;
-    const char *hedge = pl_size_is_measured(size) ? "" : size.is_bound ? "up to " : "an estimated ";
-    finding->message =
-        pl_format(lint->arena, "%s%s of %s is broadcast%s", hedge, pl_format_bytes(lint->arena, size.bytes), rows,
-                  !is_near_limit            ? ""
-                  : size.bytes < 8 * PL_GIB ? ", and Spark fails at 8 GiB"
-                                            : ", and Spark refuses 8 GiB or more");
-    finding->cost = pl_format(lint->arena, "the driver collects it and every executor holds a copy%s",
-                              threshold > 0 ? pl_format(lint->arena, "; it is %s times the broadcast threshold of %s",
-                                                        pl_format_count(lint->arena, size.bytes / threshold),
-                                                        pl_format_bytes(lint->arena, threshold))
-                                            : "");
-    finding->fix.text = advise(lint, broadcast, rows);
-    finding->bytes = size.bytes;
-    finding->severity = is_near_limit ? PL_ERROR : size.is_bound ? PL_INFO : PL_WARNING;
+    large_broadcast found = decide(lint, broadcast);
+    if (found.broadcast)
+        report(lint, &found);
 }
 
 const pl_check pl_check_large_broadcast = {

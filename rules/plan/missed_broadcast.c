@@ -1,15 +1,35 @@
 #include "analysis/describe.h"
+#include "analysis/joins.h"
 #include "analysis/tables.h"
 #include "base/units.h"
 #include "fix/advice.h"
+#include "fix/broadcast.h"
 #include "lint/rule.h"
 
 // A side above the threshold is still worth a look when the other dwarfs it.
 #define NEAR_MISS_BYTES (64 * PL_MIB)
 enum {
     NEAR_MISS_RATIO = 20,
+    WRONG_SIDE_RATIO = 2,
+    MAX_LATER_JOINS = 8,
     NAMED_JOINS = 3
 };
+
+typedef struct small_side {
+    pl_op *join;
+    int side;     // PL_UNKNOWN if no side is known to be small
+    int sizeless; // a side that might be, or PL_UNKNOWN
+    pl_size size;
+    bool fits; // within the threshold
+} small_side;
+
+typedef struct missed {
+    small_side small;
+    bool saves_shuffle; // of the large side
+    // Later joins that use this one's partitioning. Unless they are broadcast too, the shuffle only moves to them.
+    PL_VEC(small_side) later;
+    pl_op *aggregate; // that uses it, and will shuffle its partial results instead; may be NULL
+} missed;
 
 typedef struct unjudged {
     pl_ops joins;
@@ -17,7 +37,78 @@ typedef struct unjudged {
     pl_op *example; // an input to name in the hint
 } unjudged;
 
-static const char *evidence_words(pl_evidence evidence) {
+static double threshold_in_force(const pl_lint *lint) {
+    return pl_app_setting_number(lint->app, lint->query, PL_BROADCAST_THRESHOLD, lint->settings->broadcast_threshold);
+}
+
+// A session's low threshold is what the hint overrides, and its high one is no reason for a large broadcast.
+static bool fits(const pl_lint *lint, pl_size size) {
+    return size.bytes <= lint->settings->broadcast_threshold ||
+           (size.bytes <= threshold_in_force(lint) && size.bytes < PL_LARGE_BROADCAST_BYTES);
+}
+
+// Spark's estimate of a join is the product of its inputs, which is no number to go by.
+static bool is_inflated(pl_analysis *analysis, pl_op *input) {
+    return pl_size_of(analysis, input).evidence == PL_SIZE_ESTIMATE && pl_statistics_of(analysis, input)->is_joined;
+}
+
+static bool dwarfs(pl_analysis *analysis, pl_op *large, pl_size small) {
+    pl_size size = pl_size_of(analysis, large);
+    return size.evidence && size.evidence != PL_SIZE_ROW_BOUND && (!size.is_bound || size.evidence == PL_SIZE_GIVEN) &&
+           !is_inflated(analysis, large) && size.bytes >= NEAR_MISS_RATIO * small.bytes;
+}
+
+static small_side find_small_side(const pl_lint *lint, pl_op *join) {
+    pl_analysis *analysis = lint->analysis;
+    small_side found = {join, PL_UNKNOWN, PL_UNKNOWN};
+    for (size_t side = 0; side < 2; side++) {
+        pl_op *input = pl_op_input(join, side);
+        if (!pl_can_broadcast(pl_arguments_of(join)->join_type, side) ||
+            pl_statistics_of(analysis, input)->is_runtime_filtered)
+            continue;
+        pl_size size = pl_size_of(analysis, input);
+        if (!size.evidence) {
+            found.sizeless = (int)side;
+        } else if (found.side == PL_UNKNOWN || size.bytes <= found.size.bytes) {
+            found.side = (int)side;
+            found.size = size;
+        }
+    }
+    if (found.side == PL_UNKNOWN)
+        return found;
+    pl_op *other = pl_op_input(join, !found.side);
+    pl_size other_size = pl_size_of(analysis, other);
+    found.fits = fits(lint, found.size);
+    bool is_wrong_side = pl_size_is_measured(found.size) && pl_size_is_measured(other_size) &&
+                         found.size.bytes > WRONG_SIDE_RATIO * other_size.bytes;
+    bool is_near_miss = found.size.bytes <= NEAR_MISS_BYTES && dwarfs(analysis, other, found.size);
+    if (is_wrong_side || (!found.fits && !is_near_miss))
+        found.side = PL_UNKNOWN;
+    return found;
+}
+
+// False if what follows the join needs the large side shuffled on the key anyway, as a window does.
+static bool follow_partitioning(const pl_lint *lint, missed *found) {
+    pl_op *join = found->small.join, *user = pl_partitioning_user(lint->analysis, join);
+    for (; pl_op_is_shuffle_join(user); join = user, user = pl_partitioning_user(lint->analysis, join)) {
+        small_side next = find_small_side(lint, user);
+        if (next.side != (int)!pl_side_of(user, join) || !next.fits || next.size.is_guess ||
+            pl_may_be_set_operation(user) || found->later.count == MAX_LATER_JOINS)
+            return false;
+        PL_PUSH(lint->arena, found->later, next);
+    }
+    found->aggregate = user;
+    return !user || (pl_op_has(user, PL_IS_AGGREGATE) && !pl_op_may_hold(user, PL_FUNCTIONS, PL_A_COLLECT));
+}
+
+// Inputs that are bucketed alike are joined where they lie, which a broadcast would not improve.
+static bool joins_buckets(pl_analysis *analysis, pl_op *join) {
+    return !pl_input_shuffle(analysis, join, 0) && !pl_input_shuffle(analysis, join, 1) &&
+           pl_properties_of(analysis, join)->partitioning.planned_count == PL_UNKNOWN &&
+           !pl_size_is_measured(pl_size_of(analysis, pl_op_input(join, 0)));
+}
+
+static const char *describe_evidence(pl_evidence evidence) {
     switch (evidence) {
     case PL_SIZE_ESTIMATE:
         return "by Spark's estimate";
@@ -30,89 +121,104 @@ static const char *evidence_words(pl_evidence evidence) {
     }
 }
 
-static pl_op *shuffle_under(pl_op *input) {
-    input = pl_op_skip_down(input);
-    input = pl_op_is(input, PL_OP_SORT) ? pl_op_skip_down(pl_op_input(input, 0)) : input;
-    return pl_op_is(input, PL_OP_SHUFFLE) || pl_op_is(input, PL_OP_REUSED_EXCHANGE) ? input : NULL;
+static const char *describe_cost(const pl_lint *lint, const small_side *small) {
+    pl_arena *arena = lint->arena;
+    double threshold = threshold_in_force(lint);
+    const char *verdict =
+        threshold < 0
+            ? pl_format(arena, "and %s=-1 turns automatic broadcasts off", PL_BROADCAST_THRESHOLD)
+            : pl_format(arena, "%s the broadcast threshold of %s", small->size.bytes <= threshold ? "within" : "above",
+                        pl_format_bytes(arena, threshold));
+    return pl_format(arena, "the %s side is %s %s, %s", small->side ? "right" : "left",
+                     pl_describe_size(lint->analysis, pl_op_input(small->join, (size_t)small->side)),
+                     describe_evidence(small->size.evidence), verdict);
 }
 
-static void report(pl_lint *lint, pl_op *join, size_t side, pl_size size) {
+static const char *assume_size(const pl_lint *lint, const small_side *small) {
+    pl_op *input = pl_op_input(small->join, (size_t)small->side);
+    const char *rows = pl_name_rows(lint->analysis, input);
+    if (!small->fits)
+        return pl_format(lint->arena, "the driver and each executor have room for a few times %s",
+                         pl_format_bytes(lint->arena, small->size.bytes));
+    if (!small->size.is_guess)
+        return NULL;
+    double row_bytes = lint->settings->broadcast_threshold / pl_statistics_of(lint->analysis, input)->max_rows;
+    return pl_format(lint->arena, "these rows of %s average under %s", rows, pl_format_bytes(lint->arena, row_bytes));
+}
+
+static pl_fix advise(const pl_lint *lint, const missed *found) {
     pl_analysis *analysis = lint->analysis;
+    pl_fix fix = pl_broadcast_fix(analysis, found->small.join, (size_t)found->small.side);
+    PL_EACH (i, found->later) {
+        const small_side *next = &found->later.items[i];
+        const char *rows = pl_name_rows(analysis, pl_op_input(next->join, (size_t)next->side));
+        pl_fix_add_edit(lint->arena, &fix,
+                        pl_reword(pl_broadcast_hint(analysis, next->join, (size_t)next->side),
+                                  pl_format(lint->arena, "do the same for %s in %s", rows, pl_op_title(next->join))));
+    }
+    pl_fix_assume(lint->arena, &fix, assume_size(lint, &found->small));
+    pl_fix_mind_order(analysis, &fix, found->small.join);
+    return fix;
+}
+
+static const char *describe_gain(const pl_lint *lint, const missed *found) {
+    pl_op *join = found->small.join;
+    const char *rows = pl_name_rows(lint->analysis, pl_op_input(join, !found->small.side));
+    if (found->aggregate)
+        return pl_format(lint->arena, "only the partial aggregates of %s are shuffled, not its rows", rows);
+    return pl_format(lint->arena, "no shuffle%s of %s for this join",
+                     pl_op_is(join, PL_OP_SORT_MERGE_JOIN) ? " or sort" : "", rows);
+}
+
+static void report(pl_lint *lint, const missed *found) {
+    pl_analysis *analysis = lint->analysis;
+    pl_op *join = found->small.join;
+    size_t side = (size_t)found->small.side;
     pl_op *small = pl_op_input(join, side), *large = pl_op_input(join, !side);
     pl_finding *finding = pl_report(lint, join, pl_identify_join(analysis, join));
-    if (!finding)
-        return;
-    const char *threshold = pl_format_bytes(lint->arena, lint->settings->broadcast_threshold),
-               *keys = pl_describe_join_keys(join);
-    bool fits = size.bytes <= lint->settings->broadcast_threshold, is_shuffled = shuffle_under(large) != NULL;
-    // Spark's estimate of a join is the product of its inputs, which is no number to show.
-    bool is_inflated =
-        pl_size_of(analysis, large).evidence == PL_SIZE_ESTIMATE && pl_statistics_of(analysis, large)->is_joined;
-    const char *large_rows = is_inflated ? pl_format(lint->arena, "every row of %s", pl_name_rows(analysis, large))
-                                         : pl_describe_rows(analysis, large);
+    const char *large_rows = is_inflated(analysis, large)
+                                 ? pl_format(lint->arena, "every row of %s", pl_name_rows(analysis, large))
+                                 : pl_describe_rows(analysis, large);
     const char *small_rows =
-        size.evidence != PL_SIZE_ROW_BOUND && size.is_bound
+        found->small.size.evidence != PL_SIZE_ROW_BOUND && found->small.size.is_bound
             ? pl_format(lint->arena, "%s (%s)", pl_name_rows(analysis, small), pl_describe_size(analysis, small))
             : pl_describe_rows(analysis, small);
+    const char *keys = pl_show_join_keys(analysis, join);
     finding->message = pl_format(lint->arena, "Spark %s %s to join it with %s, which %s be broadcast",
-                                 is_shuffled ? "shuffles" : "reads", large_rows, small_rows, fits ? "could" : "might");
+                                 pl_own_input_shuffle(analysis, join, !side) ? "shuffles" : "reads", large_rows,
+                                 small_rows, found->small.fits ? "could" : "might");
     finding->at.label = *keys ? pl_format(lint->arena, "on %s", keys) : NULL;
-    finding->cost = pl_format(lint->arena, "the %s side is %s %s, %s the broadcast threshold of %s",
-                              side ? "right" : "left", pl_describe_size(analysis, small), evidence_words(size.evidence),
-                              fits ? "within" : "above", threshold);
-    finding->fix.text = pl_advise_broadcast(analysis, join, side);
-    finding->gain =
-        is_shuffled ? pl_format(lint->arena, "no shuffle%s of %s",
-                                pl_op_is(join, PL_OP_SORT_MERGE_JOIN) ? " or sort" : "", pl_name_rows(analysis, large))
-                    : NULL;
-    finding->bytes = is_inflated ? 0 : pl_size_of(analysis, large).bytes;
-    if (!fits || !is_shuffled)
+    finding->cost = describe_cost(lint, &found->small);
+    finding->fix = advise(lint, found);
+    finding->gain = found->saves_shuffle ? describe_gain(lint, found) : NULL;
+    finding->bytes = is_inflated(analysis, large) ? 0 : pl_size_of(analysis, large).bytes;
+    if (!found->small.fits || !found->saves_shuffle)
         finding->severity = PL_INFO;
-    pl_relate(lint, finding, shuffle_under(small), pl_describe_rows(analysis, small));
+    pl_relate(lint, finding, pl_own_input_shuffle(analysis, join, side), pl_describe_rows(analysis, small));
 }
 
 static void remember_unjudged(pl_lint *lint, pl_op *join, pl_op *input) {
     unjudged *state = lint->state = lint->state ? lint->state : PL_NEW(lint->arena, unjudged);
     PL_PUSH(lint->arena, state->joins, join);
     for (size_t side = 0; side < 2 && !state->unsized; side++)
-        if (pl_can_broadcast(pl_op_options(join)->join_type, side))
+        if (pl_can_broadcast(pl_arguments_of(join)->join_type, side))
             state->unsized = pl_statistics_of(lint->analysis, pl_op_input(join, side))->unsized;
     if (!state->example && pl_sole_table(lint->analysis, input))
         state->example = input;
 }
 
 static void visit(pl_lint *lint, pl_op *join) {
-    if (join->lacks_inputs)
+    if (join->lacks_inputs || joins_buckets(lint->analysis, join))
         return;
-    pl_size sizes[2] = {pl_size_of(lint->analysis, pl_op_input(join, 0)),
-                        pl_size_of(lint->analysis, pl_op_input(join, 1))};
-    int best = PL_UNKNOWN, sizeless = PL_UNKNOWN;
-    for (int side = 0; side < 2; side++) {
-        if (!pl_can_broadcast(pl_op_options(join)->join_type, (size_t)side))
-            continue;
-        if (!sizes[side].evidence)
-            sizeless = side;
-        else if (best == PL_UNKNOWN || sizes[side].bytes <= sizes[best].bytes)
-            best = side;
-    }
-    // Inputs that are bucketed alike are joined where they lie, which a broadcast would not improve.
-    if (!shuffle_under(pl_op_input(join, 0)) && !shuffle_under(pl_op_input(join, 1)) &&
-        pl_properties_of(lint->analysis, join)->partitioning.count == PL_UNKNOWN && !pl_size_is_measured(sizes[0]))
+    missed found = {find_small_side(lint, join)};
+    if (found.small.side == PL_UNKNOWN) {
+        if (found.small.sizeless != PL_UNKNOWN)
+            remember_unjudged(lint, join, pl_op_input(join, (size_t)found.small.sizeless));
         return;
-    if (best != PL_UNKNOWN) {
-        pl_size small = sizes[best], large = sizes[!best];
-        bool is_trusted = large.evidence != PL_SIZE_ROW_BOUND && (!large.is_bound || large.evidence == PL_SIZE_GIVEN) &&
-                          (large.evidence != PL_SIZE_ESTIMATE ||
-                           !pl_statistics_of(lint->analysis, pl_op_input(join, !best))->is_joined);
-        if (small.bytes <= lint->settings->broadcast_threshold ||
-            (small.bytes <= NEAR_MISS_BYTES && is_trusted && large.evidence &&
-             large.bytes >= NEAR_MISS_RATIO * small.bytes)) {
-            report(lint, join, (size_t)best, small);
-            return;
-        }
     }
-    if (sizeless != PL_UNKNOWN)
-        remember_unjudged(lint, join, pl_op_input(join, (size_t)sizeless));
+    found.saves_shuffle = pl_broadcast_saves_shuffle(lint->analysis, join, !found.small.side);
+    if (!found.saves_shuffle || follow_partitioning(lint, &found))
+        report(lint, &found);
 }
 
 static void finish(pl_lint *lint) {
@@ -132,7 +238,7 @@ static void finish(pl_lint *lint) {
     }
     if (count > named)
         pl_buf_printf(&reason, " and %zu more", count - named);
-    const char *table = state->example ? pl_sole_table(lint->analysis, state->example) : "TABLE";
+    const char *table = state->example ? pl_name_rows(lint->analysis, state->example) : "TABLE";
     if (state->unsized)
         pl_buf_printf(
             &reason,

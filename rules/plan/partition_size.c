@@ -1,4 +1,7 @@
 #include "analysis/describe.h"
+#include "analysis/joins.h"
+#include "analysis/order.h"
+#include "analysis/place.h"
 #include "analysis/tables.h"
 #include "base/units.h"
 #include "fix/advice.h"
@@ -6,11 +9,22 @@
 
 #define GOOD_BYTES (128 * PL_MIB)
 #define LARGE_BYTES (2 * GOOD_BYTES)
+#define SHUFFLE_PARTITIONS "spark.sql.shuffle.partitions"
+#define INITIAL_PARTITIONS "spark.sql.adaptive.coalescePartitions.initialPartitionNum"
+
+// Where a shuffle's number of partitions comes from.
+typedef enum count_source {
+    FROM_SESSION,
+    FROM_CALL,
+    FROM_OTHER_SIDE, // of the join that it feeds
+} count_source;
 
 typedef struct oversized {
-    pl_op *shuffle;
-    pl_op *read; // by AQE, or NULL
+    pl_op *shuffle; // NULL when there is nothing to report
     double bytes, count;
+    count_source source;
+    bool is_coalesced;  // by AQE
+    double spill_bytes; // of the stage that read it, or PL_UNKNOWN
 } oversized;
 
 // Shuffles that take their count from the session have one fix, so they make one finding.
@@ -25,56 +39,124 @@ static double good_count(double bytes) {
     return (whole + (whole < count / step)) * step;
 }
 
-static pl_finding *report(pl_lint *lint, const oversized *found, const char *setting) {
+static double spill_bytes_of(const pl_op *shuffle) {
+    const pl_stage *reader = shuffle->measured ? shuffle->measured->reader : NULL;
+    if (!reader || (!reader->total.disk_spill_bytes && !pl_stage_ran_whole(reader)))
+        return PL_UNKNOWN;
+    return (double)reader->total.disk_spill_bytes;
+}
+
+static count_source source_of_count(pl_analysis *analysis, pl_op *shuffle) {
+    pl_origin origin = pl_arguments_of(shuffle)->origin;
+    if (origin == PL_ORIGIN_REPARTITION_BY_NUMBER ||
+        (origin == PL_ORIGIN_UNKNOWN && pl_op_partitioning_kind(shuffle) == PL_ROUND_ROBIN_PARTITIONING))
+        return FROM_CALL;
+    pl_op *join = origin == PL_ORIGIN_REQUIRED ? pl_partitioning_user(analysis, shuffle) : NULL;
+    return pl_op_is_shuffle_join(join) && pl_input_sets_count(analysis, join, !pl_side_of(join, shuffle))
+               ? FROM_OTHER_SIDE
+               : FROM_SESSION;
+}
+
+static oversized decide(pl_analysis *analysis, pl_op *shuffle) {
+    pl_op *stage = pl_op_is(shuffle->parent, PL_OP_SHUFFLE_STAGE) ? shuffle->parent : NULL;
+    double bytes = shuffle->measured && shuffle->measured->bytes >= 0 ? shuffle->measured->bytes
+                   : stage                                            ? stage->stated_bytes
+                                                                      : PL_UNKNOWN;
+    if (bytes < LARGE_BYTES)
+        return (oversized){0};
+    pl_printed_partitioning made = pl_op_partitioning(shuffle);
+    const pl_arguments *read =
+        stage && pl_op_is(stage->parent, PL_OP_SHUFFLE_READ) ? pl_arguments_of(stage->parent) : NULL;
+    count_source source = source_of_count(analysis, shuffle);
+    // One partition is the business of single-partition. A split or local read does not follow the partitions.
+    if (made.kind == PL_SINGLE_PARTITION || made.count < 1 + (source == FROM_CALL) ||
+        bytes / made.count < LARGE_BYTES || pl_arguments_of(shuffle)->origin == PL_ORIGIN_REBALANCE ||
+        (read && (!read->is_coalesced || read->is_skewed || read->is_local)))
+        return (oversized){0};
+    return (oversized){shuffle, bytes, made.count, source, read != NULL, spill_bytes_of(shuffle)};
+}
+
+static const char *describe_spill(pl_arena *arena, const oversized *found) {
+    if (found->spill_bytes < 0)
+        return "a task that gets far more than 128 MiB is likely to spill";
+    if (found->spill_bytes == 0)
+        return "their tasks spilled nothing in this run";
+    return pl_format(arena, "their tasks spilled %s to disk", pl_format_bytes(arena, found->spill_bytes));
+}
+
+static pl_finding *report(pl_lint *lint, const oversized *found) {
     pl_arena *arena = lint->arena;
-    const char *tables = pl_name_rows(lint->analysis, found->shuffle);
-    pl_finding *finding = pl_report(lint, found->shuffle, pl_format(arena, "%s|%s", setting, tables));
-    if (!finding)
-        return NULL;
-    finding->message = pl_format(arena, "this shuffle of %s has partitions of %s on average", tables,
-                                 pl_format_bytes(arena, found->bytes / found->count));
-    finding->cost =
-        pl_format(arena, "%s, before compression, go to %s; a task that gets far more than 128 MiB is likely to spill",
-                  pl_format_bytes(arena, found->bytes), pl_format_plural(arena, found->count, "partition"));
+    const char *source = found->source == FROM_CALL ? pl_identify_repartition(found->shuffle) : SHUFFLE_PARTITIONS;
+    pl_finding *finding = pl_report(
+        lint, found->shuffle, pl_format(arena, "%s|%s", source, pl_identify_rows(lint->analysis, found->shuffle)));
+    finding->message =
+        pl_format(arena, "this shuffle of %s has partitions of %s on average",
+                  pl_name_rows(lint->analysis, found->shuffle), pl_format_bytes(arena, found->bytes / found->count));
+    finding->cost = pl_format(arena, "%s, before compression, go to %s; %s", pl_format_bytes(arena, found->bytes),
+                              pl_format_plural(arena, found->count, "partition"), describe_spill(arena, found));
     finding->gain = pl_format(arena, "partitions of about %s, if the keys are many and even",
                               pl_format_bytes(arena, found->bytes / good_count(found->bytes)));
     finding->bytes = found->bytes;
     return finding;
 }
 
-static void report_repartition(pl_lint *lint, const oversized *found) {
-    const char *call = pl_name_repartition(found->shuffle);
-    pl_finding *finding = report(lint, found, call);
-    if (finding)
-        finding->fix.text =
-            pl_format(lint->arena, "change the %.0f in %s to %.0f", found->count, call, good_count(found->bytes));
+static pl_fix advise_call(pl_lint *lint, const oversized *found) {
+    const char *call = pl_name_repartition(lint->analysis, found->shuffle),
+               *larger = pl_repartition_into(lint->analysis, found->shuffle, good_count(found->bytes));
+    if (!larger)
+        return pl_manual_fix(
+            pl_format(lint->arena, "change the %.0f in %s to %.0f", found->count, call, good_count(found->bytes)));
+    pl_fix fix = pl_exact_fix(lint->arena, PL_MORE_TASKS, pl_replace_step(found->shuffle, call, larger));
+    pl_fix_mind_order(lint->analysis, &fix, found->shuffle);
+    return fix;
+}
+
+static pl_fix advise_other_side(pl_lint *lint, const oversized *found) {
+    return pl_manual_fix(
+        pl_format(lint->arena,
+                  "Spark took this count from the buckets or the repartition of the join's other side, "
+                  "so give that side %.0f",
+                  good_count(found->bytes)));
+}
+
+// The setting changes every shuffle of the query, so any step that depends on the order of its input counts.
+static pl_op *first_shuffle_with_reader(pl_analysis *analysis) {
+    const pl_ops *ops = pl_bottom_up(analysis);
+    PL_EACH (i, *ops)
+        if (pl_op_is(ops->items[i], PL_OP_SHUFFLE) && pl_op_runs(ops->items[i]) &&
+            pl_order_readers_after(analysis, ops->items[i]))
+            return ops->items[i];
+    return NULL;
+}
+
+static pl_fix advise_setting(pl_lint *lint, const oversized *largest) {
+    pl_arena *arena = lint->arena;
+    bool is_initial =
+        pl_app_setting(lint->app, lint->query, INITIAL_PARTITIONS) && pl_app_uses_aqe(lint->app, lint->query);
+    pl_fix fix = pl_exact_fix(arena, PL_MORE_TASKS,
+                              pl_change_setting(is_initial ? INITIAL_PARTITIONS : SHUFFLE_PARTITIONS,
+                                                pl_format(arena, "%.0f", good_count(largest->bytes))));
+    pl_op *shuffle = first_shuffle_with_reader(lint->analysis);
+    if (shuffle)
+        pl_fix_mind_order(lint->analysis, &fix, shuffle);
+    if (!lint->app->is_logged)
+        pl_fix_add_remark(arena, &fix, "if " INITIAL_PARTITIONS " is set, change that instead");
+    if (largest->is_coalesced)
+        pl_fix_add_remark(arena, &fix,
+                          "AQE merged partitions by their compressed size, so also lower "
+                          "spark.sql.adaptive.advisoryPartitionSizeInBytes");
+    return fix;
 }
 
 static void visit(pl_lint *lint, pl_op *shuffle) {
-    pl_op *stage = pl_op_is(shuffle->parent, PL_OP_SHUFFLE_STAGE) ? shuffle->parent : NULL;
-    double bytes = shuffle->measured && shuffle->measured->bytes >= 0 ? shuffle->measured->bytes
-                   : stage                                            ? stage->stated_bytes
-                                                                      : PL_UNKNOWN;
-    if (bytes < LARGE_BYTES)
-        return;
-    pl_partitioning made = pl_shuffle_partitioning(shuffle);
-    pl_op *read = stage && pl_op_is(stage->parent, PL_OP_SHUFFLE_READ) ? stage->parent : NULL;
-    pl_origin origin = pl_op_options(shuffle)->origin;
-    bool is_numbered =
-        origin == PL_ORIGIN_REPARTITION_BY_NUMBER || (made.kind == PL_ROUND_ROBIN_PARTITIONING && !origin);
-    // One partition is the business of single-partition. A split or local read does not follow the partitions.
-    if (made.kind == PL_SINGLE_PARTITION || made.count < 1 + is_numbered || bytes / made.count < LARGE_BYTES ||
-        origin == PL_ORIGIN_REBALANCE ||
-        (read &&
-         (!pl_op_options(read)->is_coalesced || pl_op_options(read)->is_skewed || pl_op_options(read)->is_local)))
-        return;
-    oversized found = {shuffle, read, bytes, made.count};
-    if (is_numbered) {
-        report_repartition(lint, &found);
-        return;
+    oversized found = decide(lint->analysis, shuffle);
+    if (found.shuffle && found.source == FROM_SESSION) {
+        oversized_shuffles *all = lint->state = lint->state ? lint->state : PL_NEW(lint->arena, oversized_shuffles);
+        PL_PUSH(lint->arena, *all, found);
+    } else if (found.shuffle) {
+        report(lint, &found)->fix =
+            found.source == FROM_CALL ? advise_call(lint, &found) : advise_other_side(lint, &found);
     }
-    oversized_shuffles *all = lint->state = lint->state ? lint->state : PL_NEW(lint->arena, oversized_shuffles);
-    PL_PUSH(lint->arena, *all, found);
 }
 
 static void finish(pl_lint *lint) {
@@ -84,16 +166,8 @@ static void finish(pl_lint *lint) {
     const oversized *largest = all->items;
     PL_EACH (i, *all)
         largest = all->items[i].bytes > largest->bytes ? &all->items[i] : largest;
-    pl_finding *finding = report(lint, largest, "spark.sql.shuffle.partitions");
-    if (!finding)
-        return;
-    finding->fix.text = pl_format(lint->arena,
-                                  "set spark.sql.shuffle.partitions=%.0f, or "
-                                  "spark.sql.adaptive.coalescePartitions.initialPartitionNum if that is set%s",
-                                  good_count(largest->bytes),
-                                  largest->read ? "; AQE merged partitions by their compressed size, so also lower "
-                                                  "spark.sql.adaptive.advisoryPartitionSizeInBytes"
-                                                : "");
+    pl_finding *finding = report(lint, largest);
+    finding->fix = advise_setting(lint, largest);
     PL_EACH (i, *all)
         pl_relate(lint, finding, all->items[i].shuffle,
                   pl_format(lint->arena, "%s a partition",

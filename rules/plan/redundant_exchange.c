@@ -1,189 +1,329 @@
 #include "analysis/describe.h"
+#include "analysis/joins.h"
+#include "analysis/order.h"
+#include "analysis/place.h"
 #include "analysis/replan.h"
 #include "analysis/tables.h"
+#include "analysis/unique.h"
+#include "analysis/work.h"
 #include "fix/advice.h"
+#include "fix/sql.h"
 #include "lint/rule.h"
 #include "plan/function.h"
 
-static bool is_spread_work(const pl_expr *expr) {
-    return pl_is_udf_call(expr) || pl_is_nondeterministic_call(expr);
+typedef enum fault {
+    NO_FAULT,
+    DISCARDED, // by an exchange or a top-n
+    SAME_KEYS,
+    COALESCED,
+    SAMPLED,
+} fault;
+
+typedef struct redundancy {
+    fault fault;
+    pl_op *shuffle;
+    pl_op *next;     // that discards, coalesces or samples its rows
+    pl_op *coalesce; // on the way to the exchange that discards it; may be NULL
+    pl_op *heavy;    // on that way, an operator that may have gained from more tasks; may be NULL
+} redundancy;
+
+static bool is_projection(const pl_op *op) {
+    return pl_op_is(op, PL_OP_PROJECT) || pl_op_is(op, PL_OP_FILTER);
 }
 
-// Whether any layout of its input is one that the user may want: it sets the parallelism of a UDF, or the files of a
-// write.
-static bool does_spread_work(pl_op *op) {
-    static const pl_clause CLAUSES[] = {PL_OUTPUT, PL_CONDITION, PL_FUNCTIONS};
+// Whether any partitioning of its input is one that the user may want: it sets the parallelism of a UDF, the files of a
+// write or the values of spark_partition_id().
+static bool gains_from_any_partitioning(pl_analysis *analysis, pl_op *op) {
+    (void)analysis;
     if (pl_op_has(op, PL_IS_PLUMBING | PL_IS_EXCHANGE))
         return false;
-    if (pl_op_has(op, PL_SPREADS_WORK | PL_HIDES_DISTRIBUTION) ||
-        (!pl_op_options(op)->known && !pl_op_is(op, PL_OP_UNION) && op->plan->lacks))
-        return true;
-    for (size_t i = 0; i < PL_COUNT(CLAUSES); i++) {
-        const pl_expr *clause = pl_op_clause(op, CLAUSES[i]);
-        if (pl_expr_find(clause, is_spread_work) || (clause && clause->is_partial && pl_str_has(clause->text, "UDF")))
-            return true;
-    }
-    return false;
-}
-
-// The branches of a union all ask about the same operators.
-static bool benefits_from_layout(pl_lint *lint, pl_op *op) {
-    enum {
-        UNASKED,
-        NO,
-        YES
-    };
-    char *answers = lint->state = lint->state ? lint->state : PL_NEW_ARRAY(lint->arena, char, op->plan->ops.count);
-    if (answers[op->index] == UNASKED)
-        answers[op->index] = does_spread_work(op) ? YES : NO;
-    return answers[op->index] == YES;
+    return pl_op_has(op, PL_SPREADS_WORK | PL_HIDES_DISTRIBUTION) ||
+           (!pl_arguments_of(op)->known && !pl_op_is(op, PL_OP_UNION) && op->plan->lacks) || pl_may_run_user_code(op) ||
+           pl_find_in_operator(op, pl_is_nondeterministic_call);
 }
 
 // In a damaged plan, the Initial Plan may be what is missing.
-static bool may_be_replanned(pl_lint *lint, const pl_op *join, const pl_op *shuffle) {
-    return pl_was_replanned(lint->analysis, join) ||
-           (join->plan->damage.count && pl_op_has(shuffle->parent, PL_IS_STAGE) &&
-            !pl_counterpart_of(lint->analysis, join));
+static bool may_be_replanned(pl_analysis *analysis, pl_op *join, const pl_op *shuffle) {
+    return pl_was_replanned(analysis, join) ||
+           (join->plan->damage.count && pl_op_has(shuffle->parent, PL_IS_STAGE) && !pl_counterpart_of(analysis, join));
 }
 
-static bool meets_one_row(pl_lint *lint, pl_op *join) {
+// The shuffle join that was planned used this input's shuffle, and without it would have added its own.
+static bool served_planned_join(pl_analysis *analysis, pl_op *join, const pl_op *input) {
+    size_t side = input != pl_op_input(join, 0);
+    pl_op *shuffle = pl_input_shuffle(analysis, join, side);
+    if (!shuffle || !may_be_replanned(analysis, join, shuffle))
+        return false;
+    pl_exprs keys = pl_join_keys(join, side);
+    pl_partitioning made = pl_shuffle_partitioning(shuffle);
+    return pl_is_hashed_on(&made, &keys) || pl_is_hashed_on(&pl_properties_of(analysis, input)->partitioning, &keys) ||
+           (made.kind == PL_HASH_PARTITIONING && shuffle->reusers.count);
+}
+
+static bool joins_one_row(pl_analysis *analysis, pl_op *join) {
     return pl_op_is(join, PL_OP_NESTED_LOOP_JOIN) && pl_build_side(join) != PL_UNKNOWN &&
-           pl_statistics_of(lint->analysis, pl_op_input(join, (size_t)pl_build_side(join)))->max_rows == 1;
+           pl_statistics_of(analysis, pl_op_input(join, (size_t)pl_build_side(join)))->max_rows == 1;
 }
 
-static bool ignores_layout(pl_lint *lint, pl_op *op, const pl_op *input, pl_op *shuffle) {
-    if (pl_op_is(op, PL_OP_BROADCAST_HASH_JOIN) && may_be_replanned(lint, op, shuffle)) {
-        // The sort-merge join that was planned used this shuffle, and without it would have added its own.
-        pl_partitioning made = pl_shuffle_partitioning(shuffle);
-        pl_exprs keys =
-            pl_keys_of(lint->arena, pl_op_clause(op, input == pl_op_input(op, 0) ? PL_LEFT_KEYS : PL_RIGHT_KEYS));
-        if (pl_is_hashed_on(&made, &keys))
-            return false;
-    }
-    bool is_light = pl_op_has(op, PL_IS_PLUMBING | PL_IS_AGGREGATE) || pl_op_is(op, PL_OP_PROJECT) ||
-                    pl_op_is(op, PL_OP_FILTER) || pl_op_is(op, PL_OP_UNION) || pl_op_is(op, PL_OP_SORT) ||
-                    pl_op_is(op, PL_OP_WINDOW_LIMIT) || pl_op_is(op, PL_OP_BROADCAST_HASH_JOIN) ||
-                    pl_op_is(op, PL_OP_EXPAND) || pl_op_is(op, PL_OP_LOCAL_LIMIT) || meets_one_row(lint, op);
-    return is_light && pl_properties_of(lint->analysis, input)->required.kind == PL_UNSPECIFIED_DISTRIBUTION &&
-           !benefits_from_layout(lint, op);
+// Whether the consumer of `input` does anything but pass its partitioning on unused.
+static bool is_last_unused(pl_analysis *analysis, pl_op *input) {
+    pl_op *op = pl_op_consumer(input);
+    bool is_light = pl_op_has(op, PL_IS_PLUMBING | PL_IS_AGGREGATE) || is_projection(op) || pl_op_is(op, PL_OP_UNION) ||
+                    pl_op_is(op, PL_OP_SORT) || pl_op_is(op, PL_OP_WINDOW_LIMIT) || pl_op_is(op, PL_OP_EXPAND) ||
+                    pl_op_is(op, PL_OP_LOCAL_LIMIT) || pl_op_is(op, PL_OP_SAMPLE) || pl_op_is(op, PL_OP_COALESCE) ||
+                    joins_one_row(analysis, op) ||
+                    (pl_op_is(op, PL_OP_BROADCAST_HASH_JOIN) && !served_planned_join(analysis, op, input));
+    return !is_light || pl_properties_of(analysis, input)->required.kind != PL_UNSPECIFIED_DISTRIBUTION ||
+           gains_from_any_partitioning(analysis, op);
 }
 
-// The exchange that moves the rows of `start` again before anything has used their layout, or NULL.
-static pl_op *discarded_by(pl_lint *lint, pl_op *start, pl_op *shuffle) {
-    const pl_op *input = start;
-    pl_op *op = pl_op_consumer(start);
-    // A top-N gathers the best rows of each partition in one, with a shuffle that it does not print.
-    for (; op && !pl_op_has(op, PL_IS_EXCHANGE) && !pl_op_is(op, PL_OP_TOP_N); input = op, op = pl_op_consumer(op))
-        if (!ignores_layout(lint, op, input, shuffle))
-            return NULL;
-    if (!pl_op_is(op, PL_OP_BROADCAST))
-        return op;
-    // A broadcast that AQE put on top of a finished shuffle is not the user's doing.
-    const pl_op *join = pl_op_consumer(op) ? pl_op_skip_up(pl_op_consumer(op)) : NULL;
-    return join && may_be_replanned(lint, join, shuffle) ? NULL : op;
+// As first() does after sortWithinPartitions: which rows share a partition then decides the result.
+static bool reads_sorted_rows(pl_analysis *analysis, pl_op *op) {
+    return pl_work_of(analysis, pl_op_input(op, 0))->user_sort && pl_reads_order(analysis, op);
 }
 
-static pl_finding *report(pl_lint *lint, pl_op *shuffle, const char *what) {
-    const char *call = pl_name_repartition(shuffle), *rows = pl_name_rows(lint->analysis, shuffle);
-    pl_finding *finding = pl_report(lint, shuffle, pl_format(lint->arena, "%s|%s", call, rows));
-    if (!finding)
+// The exchange that moves the rows of `start` again before anything has used their partitioning, or NULL. A top-n
+// gathers the best rows of each partition with a shuffle that it does not print.
+static pl_op *discarded_by(pl_analysis *analysis, pl_op *start, const pl_op *shuffle) {
+    pl_op *next = pl_op_consumer(pl_find_upward(analysis, start, is_last_unused));
+    if ((!pl_op_has(next, PL_IS_EXCHANGE) && !pl_op_is(next, PL_OP_TOP_N)) ||
+        pl_find_between(analysis, start, next, reads_sorted_rows))
         return NULL;
+    // A broadcast that AQE put on top of a finished shuffle is not the user's doing.
+    pl_op *join = pl_op_is(next, PL_OP_BROADCAST) ? pl_op_skip_up(pl_op_consumer(next)) : NULL;
+    return join && may_be_replanned(analysis, join, shuffle) ? NULL : next;
+}
+
+static bool is_call(const pl_expr *expr) {
+    return expr->kind == PL_EXPR_CALL && !pl_expr_is_call(expr, "isnotnull");
+}
+
+static bool is_heavy(pl_analysis *analysis, pl_op *op) {
+    (void)analysis;
+    return pl_heavy_call_of(op) != NULL;
+}
+
+// Whether it costs more than writing its rows to a shuffle.
+static bool computes(pl_analysis *analysis, pl_op *op) {
+    return pl_op_has(op, PL_IS_JOIN) || pl_op_is(op, PL_OP_SORT) || pl_op_is(op, PL_OP_EXPAND) ||
+           (is_projection(op) && pl_find_in_operator(op, is_call)) || is_heavy(analysis, op);
+}
+
+// Whether the shuffle earns its cost although its partitioning is thrown away.
+static bool does_work(pl_analysis *analysis, pl_op *shuffle, pl_op *next) {
+    const pl_work *before = pl_work_of(analysis, pl_op_input(shuffle, 0));
+    // A range shuffle runs the stage below it twice, first for a sample, and so would each reader of a reused one.
+    bool is_read_again = shuffle->reusers.count ||
+                         (pl_op_is(next, PL_OP_SHUFFLE) && pl_op_partitioning_kind(next) == PL_RANGE_PARTITIONING);
+    if (before->costly && is_read_again)
+        return true;
+    bool had_one_task = before->serial || (shuffle->measured && shuffle->measured->stage->partitions == 1 &&
+                                           pl_find_between(analysis, shuffle, next, is_heavy));
+    return had_one_task && pl_shuffle_partitioning(shuffle).count != 1 &&
+           pl_find_between(analysis, shuffle, next, computes);
+}
+
+static bool feeds_work(pl_analysis *analysis, const pl_op *start) {
+    return pl_find_between(analysis, start, NULL, gains_from_any_partitioning) != NULL;
+}
+
+// With another count, Spark would shuffle one side of the join again.
+static bool matches_other_side(pl_analysis *analysis, pl_op *shuffle) {
+    pl_op *join = pl_partitioning_user(analysis, shuffle);
+    return pl_op_is_shuffle_join(join) && pl_input_sets_count(analysis, join, !pl_side_of(join, shuffle));
+}
+
+static bool has_keys_already(pl_analysis *analysis, pl_op *shuffle) {
+    pl_origin origin = pl_arguments_of(shuffle)->origin;
     pl_partitioning made = pl_shuffle_partitioning(shuffle);
-    finding->message = pl_format(lint->arena, "%s of %s %s", call + (*call == '.'), rows, what);
-    finding->at.label = pl_describe_partitioning(lint->arena, &made);
-    finding->cost = pl_format(lint->arena, "it shuffles %s for nothing", pl_describe_rows(lint->analysis, shuffle));
-    finding->fix.text = pl_format(lint->arena, "remove %s", call);
-    finding->gain = "one shuffle and one stage fewer";
-    finding->bytes = pl_size_of(lint->analysis, shuffle).bytes;
-    return finding;
-}
-
-static void report_discarded(pl_lint *lint, pl_op *shuffle, pl_op *above) {
-    bool is_broadcast = pl_op_is(above, PL_OP_BROADCAST);
-    pl_finding *finding = report(lint, shuffle,
-                                 is_broadcast                   ? "is thrown away by the broadcast after it"
-                                 : pl_op_is(above, PL_OP_TOP_N) ? "is thrown away by the sort and limit after it"
-                                                                : "is thrown away by the shuffle after it");
-    if (!finding)
-        return;
-    const char *layout = pl_describe_partitioning(lint->arena, &pl_properties_of(lint->analysis, above)->partitioning);
-    pl_op *user = pl_op_consumer(above);
-    while (pl_op_has(user, PL_IS_PLUMBING) || (pl_op_is(user, PL_OP_SORT) && !pl_op_options(user)->is_true))
-        user = pl_op_consumer(user);
-    bool is_needed = user && pl_op_has(above, PL_IS_EXCHANGE) &&
-                     (is_broadcast || pl_op_options(above)->origin == PL_ORIGIN_REQUIRED);
-    pl_relate(lint, finding, above,
-              layout && is_needed ? pl_format(lint->arena, "%s for %s", layout, pl_op_title(user)) : layout);
-}
-
-static bool feeds_work(pl_lint *lint, pl_op *start) {
-    pl_op *op = pl_op_consumer(start);
-    for (; op && !pl_op_has(op, PL_IS_EXCHANGE); op = pl_op_consumer(op))
-        if (benefits_from_layout(lint, op))
-            return true;
-    return false;
-}
-
-static void check_same_keys(pl_lint *lint, pl_op *shuffle) {
-    pl_partitioning made = pl_shuffle_partitioning(shuffle);
-    const pl_partitioning *before = &pl_properties_of(lint->analysis, pl_op_input(shuffle, 0))->partitioning;
-    if (made.kind != PL_HASH_PARTITIONING || !made.keys.count || (shuffle->plan->lacks & PL_LACKS_COLUMN_IDS) ||
-        !pl_is_hashed_on(before, &made.keys.items[0]) || feeds_work(lint, shuffle))
-        return;
+    const pl_partitioning *before = &pl_properties_of(analysis, pl_op_input(shuffle, 0))->partitioning;
+    if (origin == PL_ORIGIN_UNKNOWN || made.kind != PL_HASH_PARTITIONING || !made.keys.count ||
+        (shuffle->plan->lacks & PL_LACKS_COLUMN_IDS) || !pl_is_hashed_on(before, &made.keys.items[0]) ||
+        feeds_work(analysis, shuffle) || matches_other_side(analysis, shuffle))
+        return false;
+    // A rebalance also splits the partitions of frequent keys.
+    if (origin == PL_ORIGIN_REBALANCE && !pl_is_unique_on(analysis, shuffle, &made.keys.items[0]))
+        return false;
+    if (shuffle->reusers.count && pl_work_of(analysis, pl_op_input(shuffle, 0))->costly)
+        return false;
     PL_EACH (i, shuffle->reusers)
-        if (feeds_work(lint, shuffle->reusers.items[i]))
-            return;
+        if (feeds_work(analysis, shuffle->reusers.items[i]))
+            return false;
     // Of two repartitions on the same keys one has to stay, and the first is reported if nothing uses it.
-    if (pl_op_is(before->origin, PL_OP_SHUFFLE) && pl_op_options(before->origin)->origin > PL_ORIGIN_REQUIRED &&
-        !before->origin->reusers.count && discarded_by(lint, before->origin, before->origin))
-        return;
-    const char *keys = pl_describe_keys(lint->arena, &made.keys.items[0]);
-    pl_finding *finding =
-        report(lint, shuffle, pl_format(lint->arena, "shuffles rows that are already hashed on %s", keys));
-    if (!finding)
-        return;
-    pl_relate(lint, finding, before->origin,
-              pl_format(lint->arena, "already %s", pl_describe_partitioning(lint->arena, before)));
-    if (pl_op_options(shuffle)->origin != PL_ORIGIN_REPARTITION_BY_NUMBER)
-        finding->fix.text =
-            pl_format(lint->arena, "%s; for fewer partitions, .coalesce(n) needs no shuffle", finding->fix.text);
-    else if (before->count >= 0 && made.count > before->count)
-        finding->fix.text =
-            pl_format(lint->arena,
-                      "%s, and have the first shuffle make %.0f partitions (spark.sql.shuffle.partitions); "
-                      "coalesce can only lower the count",
-                      finding->fix.text, made.count);
-    else
-        finding->fix.text = pl_format(
-            lint->arena, "%s; if you only want fewer partitions, end with .coalesce(%.0f), which needs no shuffle",
-            finding->fix.text, made.count);
+    return !pl_op_is(before->origin, PL_OP_SHUFFLE) || pl_arguments_of(before->origin)->origin <= PL_ORIGIN_REQUIRED ||
+           before->origin->reusers.count || !discarded_by(analysis, before->origin, before->origin);
 }
 
 // Spark 2.4 and 3.0 print no origin. There, a shuffle that Spark added is one that the operator above it needs.
 static bool may_be_users(pl_op *shuffle) {
-    pl_origin origin = pl_op_options(shuffle)->origin;
+    pl_origin origin = pl_arguments_of(shuffle)->origin;
     if (origin != PL_ORIGIN_UNKNOWN)
         return origin != PL_ORIGIN_REQUIRED;
-    pl_partitioning_kind kind = pl_shuffle_partitioning(shuffle).kind;
+    pl_partitioning_kind kind = pl_op_partitioning_kind(shuffle);
     return kind == PL_ROUND_ROBIN_PARTITIONING ||
            (kind != PL_UNKNOWN_PARTITIONING && shuffle->type.engine == PL_ENGINE_SPARK &&
             !pl_op_has(shuffle->parent, PL_IS_STAGE));
 }
 
-static void visit(pl_lint *lint, pl_op *shuffle) {
+static bool is_coalesce(pl_analysis *analysis, pl_op *op) {
+    (void)analysis;
+    return pl_op_is(op, PL_OP_COALESCE);
+}
+
+// A coalesce or a sample right after the shuffle, where no later exchange discards it.
+static redundancy decide_by_next_step(pl_analysis *analysis, pl_op *shuffle) {
+    pl_op *next = shuffle->reusers.count ? NULL : pl_next_step(analysis, shuffle);
+    if (pl_op_is(next, PL_OP_COALESCE) && pl_arguments_of(next)->num_partitions > 1 &&
+        pl_op_partitioning_kind(shuffle) == PL_ROUND_ROBIN_PARTITIONING)
+        return (redundancy){COALESCED, shuffle, next};
+    if (pl_op_is(next, PL_OP_SAMPLE) && pl_arguments_of(next)->with_replacement == PL_FLAG_FALSE &&
+        pl_arguments_of(shuffle)->origin != PL_ORIGIN_UNKNOWN)
+        return (redundancy){SAMPLED, shuffle, next};
+    return (redundancy){NO_FAULT};
+}
+
+static redundancy decide(pl_analysis *analysis, pl_op *shuffle) {
     if (!may_be_users(shuffle))
-        return;
-    pl_op *above = discarded_by(lint, shuffle, shuffle);
-    for (size_t i = 0; above && i < shuffle->reusers.count; i++)
-        above = discarded_by(lint, shuffle->reusers.items[i], shuffle) ? above : NULL;
+        return (redundancy){NO_FAULT};
+    pl_op *next = discarded_by(analysis, shuffle, shuffle);
+    for (size_t i = 0; next && i < shuffle->reusers.count; i++)
+        next = discarded_by(analysis, shuffle->reusers.items[i], shuffle) ? next : NULL;
+    if (!next)
+        return has_keys_already(analysis, shuffle) ? (redundancy){SAME_KEYS, shuffle}
+                                                   : decide_by_next_step(analysis, shuffle);
     // Keys are there to be used, perhaps by a reader in text that is missing.
-    if (above && lint->analysis->plan->may_hide_reuse &&
-        pl_shuffle_partitioning(shuffle).kind != PL_ROUND_ROBIN_PARTITIONING)
-        return;
-    if (above)
-        report_discarded(lint, shuffle, above);
-    else if (pl_op_options(shuffle)->origin != PL_ORIGIN_UNKNOWN)
-        check_same_keys(lint, shuffle);
+    bool may_have_reader =
+        shuffle->plan->may_hide_reuse && pl_op_partitioning_kind(shuffle) != PL_ROUND_ROBIN_PARTITIONING;
+    if (may_have_reader || does_work(analysis, shuffle, next))
+        return (redundancy){NO_FAULT};
+    return (redundancy){DISCARDED, shuffle, next, pl_find_between(analysis, shuffle, next, is_coalesce),
+                        pl_find_between(analysis, shuffle, next, is_heavy)};
+}
+
+static const char *name_coalesce(pl_arena *arena, pl_op *coalesce) {
+    double count = pl_arguments_of(coalesce)->num_partitions;
+    return count < 0 ? ".coalesce(...)" : pl_format(arena, ".coalesce(%.0f)", count);
+}
+
+static void advise_removal(pl_lint *lint, pl_finding *finding, const redundancy *found, const char *assumption) {
+    const char *call = pl_name_repartition(lint->analysis, found->shuffle);
+    finding->fix = pl_exact_fix(lint->arena, PL_FEWER_SHUFFLES, pl_remove_step(found->shuffle, call));
+    // Left by itself, the coalesce would run the work before it in few tasks.
+    if (found->coalesce)
+        pl_fix_add_edit(lint->arena, &finding->fix,
+                        pl_remove_step(found->coalesce, name_coalesce(lint->arena, found->coalesce)));
+    pl_fix_assume(lint->arena, &finding->fix, assumption);
+    pl_fix_mind_order(lint->analysis, &finding->fix, found->shuffle);
+    finding->gain = "one shuffle and one stage fewer";
+    finding->cost =
+        pl_format(lint->arena, "it shuffles %s for nothing", pl_describe_rows(lint->analysis, found->shuffle));
+}
+
+static const char *report_discarded(pl_lint *lint, pl_finding *finding, const redundancy *found) {
+    pl_op *next = found->next, *user = pl_op_consumer(next);
+    advise_removal(lint, finding, found, NULL);
+    if (found->heavy) {
+        finding->severity = PL_INFO;
+        finding->cost = pl_format(lint->arena, "it shuffles %s only to set the number of tasks for %s",
+                                  pl_describe_rows(lint->analysis, found->shuffle),
+                                  pl_sql_show(lint->analysis, found->heavy, pl_heavy_call_of(found->heavy)));
+        pl_fix_add_remark(lint->arena, &finding->fix, "keep it if its input has fewer partitions than you have cores");
+    }
+    while (pl_op_has(user, PL_IS_PLUMBING) ||
+           (pl_op_is(user, PL_OP_SORT) && pl_arguments_of(user)->global != PL_FLAG_TRUE))
+        user = pl_op_consumer(user);
+    bool is_broadcast = pl_op_is(next, PL_OP_BROADCAST),
+         is_needed = is_broadcast || pl_arguments_of(next)->origin == PL_ORIGIN_REQUIRED;
+    const char *made = pl_show_partitioning(lint->analysis, &pl_properties_of(lint->analysis, next)->partitioning);
+    pl_relate(lint, finding, next,
+              made && user && is_needed ? pl_format(lint->arena, "%s for %s", made, pl_op_title(user)) : made);
+    return pl_format(lint->arena, "is thrown away by the %s after it",
+                     is_broadcast                  ? "broadcast"
+                     : pl_op_is(next, PL_OP_TOP_N) ? "sort and limit"
+                                                   : "shuffle");
+}
+
+static const char *advise_count(pl_arena *arena, pl_op *shuffle, const pl_partitioning *before) {
+    double count = pl_shuffle_partitioning(shuffle).count;
+    if (pl_arguments_of(shuffle)->origin != PL_ORIGIN_REPARTITION_BY_NUMBER || before->planned_count < 0 ||
+        count == before->planned_count)
+        return NULL;
+    if (count > before->planned_count)
+        return pl_format(arena, "to have %.0f partitions, raise the first shuffle's count, which is %.0f", count,
+                         before->planned_count);
+    return pl_format(arena, "if you only want fewer partitions, end with .coalesce(%.0f), which needs no shuffle",
+                     count);
+}
+
+static const char *report_same_keys(pl_lint *lint, pl_finding *finding, const redundancy *found) {
+    pl_partitioning made = pl_shuffle_partitioning(found->shuffle);
+    const pl_partitioning *before = &pl_properties_of(lint->analysis, pl_op_input(found->shuffle, 0))->partitioning;
+    advise_removal(lint, finding, found, NULL);
+    const char *remark = advise_count(lint->arena, found->shuffle, before);
+    if (remark)
+        pl_fix_add_remark(lint->arena, &finding->fix, remark);
+    pl_relate(lint, finding, before->origin,
+              pl_format(lint->arena, "already %s", pl_show_partitioning(lint->analysis, before)));
+    return pl_format(lint->arena, "shuffles rows that are already hashed on %s",
+                     pl_sql_show_all(lint->analysis, found->shuffle, &made.keys.items[0], ", "));
+}
+
+static const char *report_coalesced(pl_lint *lint, pl_finding *finding, const redundancy *found) {
+    pl_arena *arena = lint->arena;
+    double count = pl_arguments_of(found->next)->num_partitions;
+    const pl_work *before = pl_work_of(lint->analysis, pl_op_input(found->shuffle, 0));
+    const char *coalesce = name_coalesce(arena, found->next), *even = pl_format(arena, ".repartition(%.0f)", count);
+    if (before->parallel || before->serial) {
+        const char *call = pl_name_repartition(lint->analysis, found->shuffle);
+        finding->fix = pl_exact_fix(arena, 0, pl_replace_step(found->shuffle, call, even));
+        pl_fix_add_edit(arena, &finding->fix, pl_remove_step(found->next, coalesce));
+        pl_fix_mind_order(lint->analysis, &finding->fix, found->shuffle);
+        finding->cost = pl_format(arena, "each task writes %.0f shuffle blocks where %.0f would do",
+                                  pl_shuffle_partitioning(found->shuffle).count, count);
+        finding->severity = PL_INFO;
+    } else {
+        advise_removal(lint, finding, found, pl_format(arena, "up to %.0f partitions of uneven size will do", count));
+        pl_fix_add_remark(arena, &finding->fix, pl_format(arena, "for even ones, write %s in place of both", even));
+    }
+    pl_relate(lint, finding, found->next, pl_format(arena, "merged into %.0f partitions", count));
+    return pl_format(arena, "is undone by the %s after it", coalesce + 1);
+}
+
+static const char *report_sampled(pl_lint *lint, pl_finding *finding, const redundancy *found) {
+    finding->severity = PL_INFO;
+    finding->cost = pl_format(lint->arena, "it shuffles %s", pl_describe_rows(lint->analysis, found->shuffle));
+    finding->fix = pl_manual_fix(
+        pl_format(lint->arena, "move %s after .sample(...); this changes which rows are sampled, even with a seed",
+                  pl_name_repartition(lint->analysis, found->shuffle)));
+    finding->gain = "only the sampled rows are shuffled";
+    pl_relate(lint, finding, found->next, "keeps a part of the rows");
+    return "also shuffles the rows that the sample after it drops";
+}
+
+static void report(pl_lint *lint, const redundancy *found) {
+    static const char *(*const REPORT[])(pl_lint *, pl_finding *, const redundancy *) = {
+        [DISCARDED] = report_discarded,
+        [SAME_KEYS] = report_same_keys,
+        [COALESCED] = report_coalesced,
+        [SAMPLED] = report_sampled,
+    };
+    pl_analysis *analysis = lint->analysis;
+    pl_op *shuffle = found->shuffle;
+    pl_finding *finding = pl_report(
+        lint, shuffle,
+        pl_format(lint->arena, "%s|%s", pl_identify_repartition(shuffle), pl_identify_rows(analysis, shuffle)));
+    const char *call = pl_name_repartition(analysis, shuffle), *predicate = REPORT[found->fault](lint, finding, found);
+    pl_partitioning made = pl_shuffle_partitioning(shuffle);
+    finding->message =
+        pl_format(lint->arena, "%s of %s %s", call + (*call == '.'), pl_name_rows(analysis, shuffle), predicate);
+    finding->at.label = pl_show_partitioning(analysis, &made);
+    finding->bytes = pl_size_of(analysis, shuffle).bytes;
+}
+
+static void visit(pl_lint *lint, pl_op *shuffle) {
+    redundancy found = decide(lint->analysis, shuffle);
+    if (found.fault)
+        report(lint, &found);
 }
 
 const pl_check pl_check_redundant_exchange = {

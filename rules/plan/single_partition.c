@@ -1,39 +1,46 @@
 #include "analysis/describe.h"
+#include "analysis/joins.h"
+#include "analysis/order.h"
+#include "analysis/place.h"
 #include "analysis/tables.h"
+#include "analysis/work.h"
 #include "base/units.h"
 #include "fix/advice.h"
+#include "fix/sql.h"
 #include "lint/rule.h"
 #include "plan/function.h"
+#include "plan/window.h"
 
 // One task gets through this much in seconds.
 #define SLIGHT_BYTES (128 * PL_MIB)
 #define RISKY_BYTES (16 * PL_GIB)
 
-static bool is_unbounded(const pl_statistics *stats) {
+typedef enum cause {
+    NO_CAUSE,
+    WINDOW,
+    GROUP_FUNCTION,
+    EARLY_STEP,         // a repartition(1) or coalesce(1) with work after it
+    STEP_BEFORE_WINDOW, // and that work needs one partition by itself
+    LAST_STEP,          // which the user wants for one file, and whose task does nothing else
+    LAST_COALESCE,      // whose task also does the work before it
+} cause;
+
+typedef struct one_task {
+    cause cause;
+    pl_op *op;
+    pl_op *rows; // where they are best measured
+    const pl_expr *call;
+    bool is_total; // every function of the window gives all rows the same value
+} one_task;
+
+static bool is_unbounded(pl_analysis *analysis, const pl_op *op) {
+    const pl_statistics *stats = pl_statistics_of(analysis, op);
     return stats->is_understood && !stats->is_few_per_task && !pl_has_few_rows(stats);
 }
 
-// `rows` is where they are best measured.
-static pl_finding *report(pl_lint *lint, pl_op *op, pl_op *rows, const char *what) {
-    const pl_statistics *stats = pl_statistics_of(lint->analysis, rows);
-    const char *tables = pl_name_rows(lint->analysis, rows);
-    pl_finding *finding = pl_report(lint, op, pl_format(lint->arena, "%s|%s", what, tables));
-    if (!finding)
-        return NULL;
-    pl_size size = pl_size_of(lint->analysis, rows);
-    bool is_measured = pl_size_is_measured(size), is_exact = is_measured && !size.is_bound;
-    finding->message = pl_format(lint->arena, "%s puts every %s of %s through one task", what,
-                                 stats->is_aggregated ? "aggregated row" : "row", tables);
-    const char *amount = size.evidence && !(stats->is_joined && size.evidence == PL_SIZE_ESTIMATE)
-                             ? pl_describe_size(lint->analysis, rows)
-                             : "all the rows";
-    finding->cost = pl_format(lint->arena, "one core works through %s, however large the cluster is", amount);
-    finding->bytes = is_measured ? size.bytes : 0;
-    if (is_exact && size.bytes >= RISKY_BYTES)
-        finding->severity = PL_ERROR;
-    else if (stats->is_aggregated && !(is_exact && size.bytes >= SLIGHT_BYTES))
-        finding->severity = PL_INFO;
-    return finding;
+static bool holds_at_least(pl_analysis *analysis, pl_op *op, double bytes) {
+    pl_size size = pl_size_of(analysis, op);
+    return pl_size_is_measured(size) && !size.is_bound && size.bytes >= bytes;
 }
 
 // The shuffle that Spark added for the operator. Without one, the rows were in one partition already.
@@ -43,98 +50,179 @@ static pl_op *own_shuffle(pl_op *op) {
     while (pl_op_has(op, PL_IS_PLUMBING) || pl_op_is(op, PL_OP_SORT) || pl_op_is(op, PL_OP_WINDOW_LIMIT) ||
            (pl_op_is(op, PL_OP_PROJECT) && op->type.engine != PL_ENGINE_SPARK));
     op = op && op->reuses ? op->reuses : op;
-    if (!pl_op_is(op, PL_OP_SHUFFLE) || pl_op_options(op)->origin > PL_ORIGIN_REQUIRED)
+    if (!pl_op_is(op, PL_OP_SHUFFLE) || pl_arguments_of(op)->origin > PL_ORIGIN_REQUIRED)
         return NULL;
-    pl_partitioning made = pl_shuffle_partitioning(op);
+    pl_printed_partitioning made = pl_op_partitioning(op);
     bool is_constant = made.kind == PL_HASH_PARTITIONING && made.keys.count;
-    for (size_t i = 0; is_constant && i < made.keys.items[0].count; i++)
-        is_constant = made.keys.items[0].items[i]->kind == PL_EXPR_LITERAL;
+    PL_EACH (i, made.keys)
+        is_constant &= made.keys.items[i]->kind == PL_EXPR_LITERAL;
     return made.kind == PL_SINGLE_PARTITION || (is_constant && !(op->plan->lacks & PL_LACKS_COLUMNS)) ? op : NULL;
 }
 
-static const char *advise_window(pl_lint *lint, pl_op *window, const pl_expr *call) {
-    const char *partition =
-        "give the window a partition key, as in Window.partitionBy(\"key\") or OVER (PARTITION BY key)";
-    if (pl_expr_is_call(call, "row_number"))
-        return pl_format(lint->arena, "%s; if you only need unique ids, use F.monotonically_increasing_id()",
-                         partition);
-    if (call && !pl_op_clause(window, PL_ORDER))
+static bool has_no_key(pl_op *window) {
+    const pl_expr *keys = pl_op_expr(window, PL_KEYS);
+    for (const pl_expr *key = pl_expr_child(keys, 0); key; key = key->next)
+        if (key->kind != PL_EXPR_LITERAL)
+            return false;
+    return keys != NULL;
+}
+
+static one_task decide_window(pl_analysis *analysis, pl_op *window) {
+    pl_op *shuffle = own_shuffle(window);
+    if (!shuffle || !has_no_key(window) || !is_unbounded(analysis, shuffle))
+        return (one_task){NO_CAUSE};
+    one_task found = {WINDOW, window, shuffle, .is_total = !pl_reads_order(analysis, window)};
+    for (const pl_expr *item = pl_expr_child(pl_op_expr(window, PL_FUNCTIONS), 0); item; item = item->next) {
+        // RAPIDS lists the columns that it passes on before the functions.
+        if (item->kind == PL_EXPR_COLUMN)
+            continue;
+        pl_window_function function = pl_window_function_of(analysis->arena, item);
+        found.is_total &= pl_frame_is_whole_partition(&function);
+        found.call = found.call ? found.call : pl_function_call(item);
+    }
+    return found;
+}
+
+static bool is_users_gather(pl_op *shuffle) {
+    pl_origin origin = pl_arguments_of(shuffle)->origin;
+    // Spark 2.4 prints no origin, but only a user asks for round-robin.
+    return (origin == PL_ORIGIN_REPARTITION_BY_NUMBER ||
+            (origin == PL_ORIGIN_UNKNOWN && pl_op_partitioning_kind(shuffle) == PL_ROUND_ROBIN_PARTITIONING)) &&
+           pl_op_partitioning(shuffle).count == 1;
+}
+
+static bool is_aggregate_or_keyless_window(pl_analysis *analysis, pl_op *op) {
+    (void)analysis;
+    return pl_op_has(op, PL_IS_AGGREGATE) || (pl_op_is(op, PL_OP_WINDOW) && has_no_key(op));
+}
+
+static one_task decide_step(pl_analysis *analysis, pl_op *step) {
+    if (!is_unbounded(analysis, step))
+        return (one_task){NO_CAUSE};
+    if (!pl_is_last_step(analysis, step)) {
+        const pl_op *end = pl_find_between(analysis, step, NULL, is_aggregate_or_keyless_window);
+        return (one_task){pl_op_is(end, PL_OP_WINDOW) ? STEP_BEFORE_WINDOW : EARLY_STEP, step, step};
+    }
+    const pl_work *work = pl_work_of(analysis, pl_op_input(step, 0));
+    bool only_copies = !work->parallel && !work->reads_shuffle;
+    if (pl_op_is(step, PL_OP_COALESCE) && (work->parallel || only_copies))
+        return (one_task){LAST_COALESCE, step, step};
+    // After work that ran in parallel, or before a sort, this is the way to make one file.
+    bool is_needless = only_copies && !pl_op_is(pl_next_step(analysis, step), PL_OP_SORT);
+    return (one_task){is_needless || holds_at_least(analysis, step, SLIGHT_BYTES) ? LAST_STEP : NO_CAUSE, step, step};
+}
+
+static one_task decide(pl_analysis *analysis, pl_op *op) {
+    if (pl_op_is(op, PL_OP_WINDOW))
+        return decide_window(analysis, op);
+    if (pl_op_is(op, PL_OP_USER_CODE)) {
+        pl_op *shuffle = own_shuffle(op);
+        return (one_task){shuffle && is_unbounded(analysis, shuffle) ? GROUP_FUNCTION : NO_CAUSE, op, shuffle};
+    }
+    bool gathers = pl_op_is(op, PL_OP_SHUFFLE) ? is_users_gather(op) : pl_arguments_of(op)->num_partitions == 1;
+    return gathers ? decide_step(analysis, op) : (one_task){NO_CAUSE};
+}
+
+static const char *name_step(pl_analysis *analysis, pl_op *step) {
+    return pl_op_is(step, PL_OP_SHUFFLE) ? pl_name_repartition(analysis, step) : ".coalesce(1)";
+}
+
+static const char *advise_window(pl_lint *lint, const one_task *found) {
+    if (found->is_total && found->call)
         return pl_format(lint->arena,
                          "compute %s once with .agg(...) and crossJoin that one row, or in SQL as a scalar subquery",
-                         pl_function_show(lint->arena, call));
-    return partition;
+                         pl_sql_show(lint->analysis, found->op, found->call));
+    return pl_format(lint->arena,
+                     "if the function may start anew for each key, give the window one, as in "
+                     "Window.partitionBy(\"key\") or OVER (PARTITION BY key)%s; this changes the result",
+                     pl_expr_is_call(found->call, "row_number")
+                         ? ", or for ids that need only be unique use F.monotonically_increasing_id()"
+                         : "");
 }
 
-static void check_window(pl_lint *lint, pl_op *window) {
-    pl_str keys = pl_op_clause_text(window, PL_KEYS);
-    pl_op *shuffle = keys.len && !pl_holds_column_id(keys) ? own_shuffle(window) : NULL;
-    if (!shuffle || !is_unbounded(pl_statistics_of(lint->analysis, shuffle)))
-        return;
-    // RAPIDS lists the columns that it passes on before the functions.
-    const pl_expr *call = NULL;
-    for (const pl_expr *item = pl_expr_child(pl_op_clause(window, PL_FUNCTIONS), 0); item && !call; item = item->next)
-        call = item->kind == PL_EXPR_COLUMN ? NULL : pl_function_call(item);
-    pl_finding *finding = report(lint, window, shuffle,
-                                 pl_format(lint->arena, "%s over a window with no partition key",
-                                           call ? pl_function_show(lint->arena, call) : "a function"));
-    if (!finding)
-        return;
-    finding->fix.text = advise_window(lint, window, call);
-    pl_relate(lint, finding, shuffle, "into one partition");
+static pl_fix advise_last_coalesce(pl_lint *lint, pl_op *coalesce) {
+    const pl_work *work = pl_work_of(lint->analysis, coalesce);
+    if (work->parallel && work->user_sort)
+        return pl_manual_fix("for one sorted file, take out the sort and .coalesce(1), and end with "
+                             ".repartition(1).sortWithinPartitions(...) on the same keys");
+    pl_fix fix = pl_exact_fix(lint->arena, PL_MORE_TASKS,
+                              work->parallel ? pl_replace_step(coalesce, ".coalesce(1)", ".repartition(1)")
+                                             : pl_remove_step(coalesce, ".coalesce(1)"));
+    pl_fix_assume(lint->arena, &fix, work->parallel ? NULL : "the result need not be one file");
+    pl_fix_mind_order(lint->analysis, &fix, coalesce);
+    if (work->parallel)
+        pl_fix_add_remark(lint->arena, &fix, "that costs a shuffle, and keeps the work before it parallel");
+    return fix;
 }
 
-static void check_function(pl_lint *lint, pl_op *function) {
-    pl_op *shuffle = own_shuffle(function);
-    if (!shuffle || !is_unbounded(pl_statistics_of(lint->analysis, shuffle)))
-        return;
-    pl_finding *finding = report(lint, function, shuffle, "a function over a group with no key");
-    if (!finding)
-        return;
-    finding->fix.text =
-        "group by a key, as in .groupBy(\"key\"), or use built-in aggregates, which every task starts on its own rows";
-    pl_relate(lint, finding, shuffle, "into one partition");
+static pl_fix advise(pl_lint *lint, const one_task *found) {
+    if (found->cause == WINDOW)
+        return pl_manual_fix(advise_window(lint, found));
+    if (found->cause == GROUP_FUNCTION)
+        return pl_manual_fix(
+            "use built-in aggregates, which every task starts on its own rows, or group by a key, as in "
+            ".groupBy(\"key\"), which changes the result");
+    if (found->cause == LAST_COALESCE)
+        return advise_last_coalesce(lint, found->op);
+    const char *step = name_step(lint->analysis, found->op);
+    if (found->cause == STEP_BEFORE_WINDOW)
+        return pl_manual_fix(pl_format(lint->arena,
+                                       "the window after it needs one task too, so first give that a partition key, "
+                                       "which changes the result, and then remove %s",
+                                       step));
+    pl_fix fix = pl_exact_fix(lint->arena, PL_MORE_TASKS, pl_remove_step(found->op, step));
+    pl_fix_assume(lint->arena, &fix, found->cause == LAST_STEP ? "the result need not be one file" : NULL);
+    pl_fix_mind_order(lint->analysis, &fix, found->op);
+    if (found->cause == EARLY_STEP && fix.applicability != PL_FIX_MANUAL)
+        pl_fix_add_remark(
+            lint->arena, &fix,
+            "if you need one file, end with .repartition(1), and sort after it with .sortWithinPartitions");
+    return fix;
 }
 
-static void check_shuffle(pl_lint *lint, pl_op *shuffle) {
-    pl_origin origin = pl_op_options(shuffle)->origin;
-    if (origin == PL_ORIGIN_REQUIRED)
-        return;
-    pl_partitioning made = pl_shuffle_partitioning(shuffle);
-    // Spark 2.4 prints no origin, but only a user asks for round robin.
-    bool is_users = origin == PL_ORIGIN_REPARTITION_BY_NUMBER ||
-                    (origin == PL_ORIGIN_UNKNOWN && made.kind == PL_ROUND_ROBIN_PARTITIONING);
-    if (!is_users || made.count != 1 || !is_unbounded(pl_statistics_of(lint->analysis, shuffle)))
-        return;
-    const char *call = pl_name_repartition(shuffle);
-    pl_finding *finding = report(lint, shuffle, shuffle, call + 1);
-    if (!finding)
-        return;
-    finding->fix.text = pl_format(
-        lint->arena, "remove %s; if you need one file, make it the last step, after filters and aggregates", call);
-    // When its layout is thrown away, that is the finding to read.
-    finding->cause = shuffle;
+// `call` is the window function, in the spelling for a message or for an identity.
+static const char *name_cause(pl_arena *arena, const one_task *found, const char *call) {
+    if (found->cause == WINDOW)
+        return pl_format(arena, "%s over a window with no partition key", call ? call : "a function");
+    if (found->cause == GROUP_FUNCTION)
+        return "a function over a group with no key";
+    return pl_op_is(found->op, PL_OP_SHUFFLE) ? pl_identify_repartition(found->op) + 1 : "coalesce(1)";
 }
 
-static void check_coalesce(pl_lint *lint, pl_op *coalesce) {
-    if (pl_op_options(coalesce)->count != 1 || !is_unbounded(pl_statistics_of(lint->analysis, coalesce)))
-        return;
-    pl_finding *finding = report(lint, coalesce, coalesce, "coalesce(1)");
-    if (!finding)
-        return;
-    finding->at.label = "all the work since the last shuffle runs in this task";
-    finding->fix.text =
-        "remove .coalesce(1); if you need one file, end with .repartition(1), which keeps the work before it parallel";
+static void report(pl_lint *lint, const one_task *found) {
+    pl_arena *arena = lint->arena;
+    pl_analysis *analysis = lint->analysis;
+    const pl_statistics *stats = pl_statistics_of(analysis, found->rows);
+    pl_size size = pl_size_of(analysis, found->rows);
+    const char *identity = name_cause(arena, found, found->call ? pl_function_show(arena, found->call) : NULL);
+    pl_finding *finding =
+        pl_report(lint, found->op, pl_format(arena, "%s|%s", identity, pl_identify_rows(analysis, found->rows)));
+    finding->message =
+        pl_format(arena, "%s puts every %s of %s through one task",
+                  name_cause(arena, found, found->call ? pl_sql_show(analysis, found->op, found->call) : NULL),
+                  stats->is_aggregated ? "aggregated row" : "row", pl_name_rows(analysis, found->rows));
+    const char *amount = size.evidence && !(stats->is_joined && size.evidence == PL_SIZE_ESTIMATE)
+                             ? pl_describe_size(analysis, found->rows)
+                             : "all the rows";
+    finding->cost = pl_format(arena, "one core works through %s, however large the cluster is", amount);
+    finding->fix = advise(lint, found);
+    finding->bytes = pl_size_is_measured(size) ? size.bytes : 0;
+    if (holds_at_least(analysis, found->rows, RISKY_BYTES))
+        finding->severity = PL_ERROR;
+    else if (found->cause == LAST_STEP ||
+             (stats->is_aggregated && !holds_at_least(analysis, found->rows, SLIGHT_BYTES)))
+        finding->severity = PL_INFO;
+    if (pl_op_is(found->op, PL_OP_COALESCE))
+        finding->at.label = "all the work since the last shuffle runs in this task";
+    // When its partitioning is thrown away, that is the finding to read.
+    finding->cause = pl_op_is(found->op, PL_OP_SHUFFLE) ? found->op : NULL;
+    pl_relate(lint, finding, found->rows, "into one partition");
 }
 
 static void visit(pl_lint *lint, pl_op *op) {
-    if (pl_op_is(op, PL_OP_WINDOW))
-        check_window(lint, op);
-    else if (pl_op_is(op, PL_OP_USER_CODE))
-        check_function(lint, op);
-    else if (pl_op_is(op, PL_OP_SHUFFLE))
-        check_shuffle(lint, op);
-    else
-        check_coalesce(lint, op);
+    one_task found = decide(lint->analysis, op);
+    if (found.cause)
+        report(lint, &found);
 }
 
 const pl_check pl_check_single_partition = {

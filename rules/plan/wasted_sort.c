@@ -1,42 +1,38 @@
 #include "analysis/describe.h"
+#include "analysis/order.h"
+#include "analysis/place.h"
 #include "analysis/tables.h"
+#include "analysis/work.h"
+#include "fix/advice.h"
+#include "fix/sql.h"
 #include "lint/rule.h"
-#include "plan/function.h"
 
-static bool is_deterministic(pl_op *op, pl_clause clause) {
-    const pl_expr *expr = pl_op_clause(op, clause);
-    return expr                                  ? !expr->is_partial && !pl_expr_find(expr, pl_is_nondeterministic_call)
-           : op->plan->mode == PL_MODE_FORMATTED ? pl_op_options(op)->known
-                                                 : !op->cut;
-}
+typedef struct wasted_sort {
+    pl_op *sort, *shuffle; // that undoes it
+    bool is_global;
+    bool ends_query;               // the shuffle is the user's last step, so the order was meant for the result
+    bool may_be_elided;            // a write that the plan does not show may make Spark drop the sort by itself
+    const pl_order_reader *reader; // after the shuffle, which the order may have been meant for; or NULL
+} wasted_sort;
 
-static bool aggregates_in_any_order(pl_op *aggregate) {
-    const pl_expr *functions = pl_op_clause(aggregate, PL_FUNCTIONS);
-    for (const pl_expr *item = pl_expr_child(functions, 0); item; item = item->next)
-        if (!pl_function_call(item) || !pl_ignores_order(pl_function_call(item)))
-            return false;
-    return functions && is_deterministic(aggregate, PL_FUNCTIONS);
-}
-
-// Whether it makes the same rows from its input in any order.
-static bool ignores_order(pl_op *op) {
+// Whether it can use the order of its input, or loses it.
+static bool ends_order(pl_analysis *analysis, pl_op *op) {
     switch (op->type.kind) {
-    case PL_OP_PROJECT:
-        return is_deterministic(op, PL_OUTPUT);
-    case PL_OP_FILTER:
-        return is_deterministic(op, PL_CONDITION);
     case PL_OP_HASH_AGGREGATE:
         // Other engines hash where Spark planned to sort, and may leave Spark's sort in place.
-        return op->type.engine == PL_ENGINE_SPARK && aggregates_in_any_order(op);
-    case PL_OP_UNION:
+        return op->type.engine != PL_ENGINE_SPARK || pl_reads_order(analysis, op);
+    case PL_OP_PROJECT:
+    case PL_OP_FILTER:
     case PL_OP_GENERATE:
+        return pl_reads_order(analysis, op);
+    case PL_OP_UNION:
     case PL_OP_EXPAND:
     case PL_OP_COALESCE:
     case PL_OP_PYTHON_UDF:
     case PL_OP_BROADCAST_HASH_JOIN:
-        return true;
+        return false;
     default:
-        return pl_op_has(op, PL_IS_PLUMBING);
+        return !pl_op_has(op, PL_IS_PLUMBING);
     }
 }
 
@@ -49,45 +45,95 @@ static bool destroys_order(pl_op *op) {
     return !pl_op_is(user, PL_OP_GLOBAL_LIMIT);
 }
 
-// Where the order ends: the first operator above that does not ignore it. Many sorts can share the way there.
-static pl_op *end_of_order(pl_lint *lint, pl_op *sort) {
-    pl_op *end = pl_op_consumer(sort);
-    if (!end || !ignores_order(end))
-        return end;
-    pl_op **ends = lint->state = lint->state ? lint->state : PL_NEW_ARRAY(lint->arena, pl_op *, sort->plan->ops.count);
-    while (!ends[end->index] && pl_op_consumer(end) && ignores_order(end))
-        end = pl_op_consumer(end);
-    pl_op *stop = end;
-    end = ends[stop->index] ? ends[stop->index] : stop;
-    for (pl_op *op = pl_op_consumer(sort); op != stop; op = pl_op_consumer(op))
-        ends[op->index] = end;
-    return end;
+// Its `sort` is NULL when there is nothing to report.
+static wasted_sort decide(const pl_lint *lint, pl_op *sort) {
+    pl_analysis *analysis = lint->analysis;
+    pl_op *shuffle = pl_find_upward(analysis, pl_op_consumer(sort), ends_order);
+    pl_flag global = destroys_order(shuffle) ? pl_arguments_of(sort)->global : PL_FLAG_UNKNOWN;
+    if (global == PL_FLAG_UNKNOWN || !pl_op_expr(sort, PL_ORDER))
+        return (wasted_sort){0};
+    wasted_sort found = {sort, shuffle, global == PL_FLAG_TRUE, .reader = pl_order_readers_after(analysis, sort)};
+    found.ends_query = pl_arguments_of(shuffle)->origin != PL_ORIGIN_REQUIRED && pl_is_last_step(analysis, shuffle);
+    found.may_be_elided = found.ends_query && !pl_next_step(analysis, shuffle) && !lint->app->is_logged;
+    return found;
+}
+
+static const char *name_step(const wasted_sort *found) {
+    return found->is_global ? "this .orderBy(...) or ORDER BY" : "this .sortWithinPartitions(...) or SORT BY";
+}
+
+// In one partition, a local sort gives the order that the user asked for.
+static pl_fix advise_move(pl_lint *lint, const wasted_sort *found, const char *keys) {
+    pl_fix fix = pl_exact_fix(lint->arena, PL_FEWER_SHUFFLES, pl_remove_step(found->sort, name_step(found)));
+    pl_fix_add_edit(
+        lint->arena, &fix,
+        pl_insert_after(found->shuffle, ".repartition(1)", pl_format(lint->arena, ".sortWithinPartitions(%s)", keys)));
+    return fix;
+}
+
+static pl_fix advise(pl_lint *lint, const wasted_sort *found) {
+    pl_arena *arena = lint->arena;
+    pl_exprs order = {0};
+    for (const pl_expr *key = pl_op_expr(found->sort, PL_ORDER)->first; key; key = key->next)
+        PL_PUSH(arena, order, key);
+    const char *keys = pl_pyspark_columns(lint->analysis, found->sort, &order);
+    const pl_order_reader *reader = found->reader;
+    if (reader && reader->call && (reader->use == PL_ORDER_PICKS_ROW || reader->use == PL_ORDER_FILLS_LIST))
+        return pl_manual_fix(pl_format(
+            arena,
+            "%s reads the rows after the shuffle, in no sure order: sort after the shuffle, or in the window's "
+            "ORDER BY, and then remove %s; this can change the result",
+            pl_sql_show(lint->analysis, reader->op, reader->call), name_step(found)));
+    if (found->ends_query && found->is_global && keys && !reader &&
+        pl_shuffle_partitioning(found->shuffle).count == 1 &&
+        pl_op_skip_up(pl_op_consumer(found->sort)) == found->shuffle)
+        return advise_move(lint, found, keys);
+    pl_fix fix = pl_exact_fix(arena, PL_FEWER_SORTS | (found->is_global ? PL_FEWER_SHUFFLES : 0),
+                              pl_remove_step(found->sort, name_step(found)));
+    pl_fix_mind_order(lint->analysis, &fix, found->sort);
+    pl_fix_add_remark(arena, &fix,
+                      found->ends_query
+                          ? pl_format(arena,
+                                      "for sorted files, end with .sortWithinPartitions(%s), with any partitionBy "
+                                      "columns of the write first",
+                                      keys ? keys : "...")
+                          : "if the result must be in order, sort as the last step");
+    return fix;
+}
+
+static void report(pl_lint *lint, const wasted_sort *found) {
+    pl_arena *arena = lint->arena;
+    pl_analysis *analysis = lint->analysis;
+    pl_op *sort = found->sort;
+    pl_exprs keys = pl_keys_of(arena, pl_op_expr(sort, PL_ORDER));
+    pl_finding *finding = pl_report(lint, sort,
+                                    pl_format(arena, "%s|%s", keys.count ? pl_describe_keys(arena, &keys) : "its keys",
+                                              pl_identify_rows(analysis, sort)));
+    finding->message =
+        pl_format(arena, "the sort of %s by %s is undone by the shuffle after it", pl_name_rows(analysis, sort),
+                  keys.count ? pl_sql_show_all(analysis, sort, &keys, ", ") : "its keys");
+    finding->cost = pl_format(arena, "it %s %s for nothing", found->is_global ? "samples, shuffles and sorts" : "sorts",
+                              pl_describe_rows(analysis, sort));
+    finding->fix = advise(lint, found);
+    const char *gain = !found->is_global                        ? "one sort fewer"
+                       : finding->fix.promises & PL_FEWER_SORTS ? "one sort, one shuffle and one sampling job fewer"
+                                                                : "one shuffle and one sampling job fewer";
+    if (finding->fix.promises)
+        finding->gain =
+            found->may_be_elided
+                ? pl_format(arena, "%s, except under a write with partitionBy, where Spark drops this sort", gain)
+                : gain;
+    finding->bytes = pl_size_of(analysis, sort).bytes;
+    if (pl_has_few_rows(pl_statistics_of(analysis, sort)))
+        finding->severity = PL_INFO;
+    pl_partitioning made = pl_shuffle_partitioning(found->shuffle);
+    pl_relate(lint, finding, found->shuffle, pl_show_partitioning(analysis, &made));
 }
 
 static void visit(pl_lint *lint, pl_op *sort) {
-    pl_op *shuffle = end_of_order(lint, sort);
-    const pl_expr *order = destroys_order(shuffle) ? pl_op_clause(sort, PL_ORDER) : NULL;
-    if (!order || (!pl_op_options(sort)->is_true && !pl_op_options(sort)->is_false))
-        return;
-    bool is_global = pl_op_options(sort)->is_true;
-    pl_exprs keys = pl_keys_of(lint->arena, order);
-    const char *by = keys.count ? pl_describe_keys(lint->arena, &keys) : "its keys",
-               *tables = pl_name_rows(lint->analysis, sort);
-    pl_finding *finding = pl_report(lint, sort, pl_format(lint->arena, "%s|%s", by, tables));
-    if (!finding)
-        return;
-    finding->message = pl_format(lint->arena, "the sort of %s by %s is undone by the shuffle above it", tables, by);
-    finding->cost = pl_format(lint->arena, "it %s %s for nothing", is_global ? "samples, shuffles and sorts" : "sorts",
-                              pl_describe_rows(lint->analysis, sort));
-    finding->fix.text =
-        pl_format(lint->arena, "remove %s; if the result must be in order, sort as the last step",
-                  is_global ? "this .orderBy(...) or ORDER BY" : "this .sortWithinPartitions(...) or SORT BY");
-    finding->gain = is_global ? "one sort, one shuffle and one sampling job fewer" : "one sort fewer";
-    finding->bytes = pl_size_of(lint->analysis, sort).bytes;
-    if (pl_has_few_rows(pl_statistics_of(lint->analysis, sort)))
-        finding->severity = PL_INFO;
-    pl_partitioning made = pl_shuffle_partitioning(shuffle);
-    pl_relate(lint, finding, shuffle, pl_describe_partitioning(lint->arena, &made));
+    wasted_sort found = decide(lint, sort);
+    if (found.sort)
+        report(lint, &found);
 }
 
 const pl_check pl_check_wasted_sort = {

@@ -22,8 +22,12 @@ typedef struct pl_analysis {
     struct pl_statistics *statistics;
     struct pl_tables *tables, *tables_told_apart;
     pl_op **replanned;
+    pl_exprs *unique_keys;
+    struct pl_order_facts *order;
+    struct pl_work *work;
     struct pl_place *places;
     pl_map *definitions;
+    pl_map searches; // see place.h
 } pl_analysis;
 
 // `table_sizes` may be NULL.

@@ -24,8 +24,8 @@ const char *pl_describe_keys(pl_arena *arena, const pl_exprs *keys) {
 
 const char *pl_describe_join_keys(pl_op *join) {
     pl_arena *arena = join->plan->arena;
-    pl_exprs left = pl_keys_of(arena, pl_op_clause(join, PL_LEFT_KEYS)),
-             right = pl_keys_of(arena, pl_op_clause(join, PL_RIGHT_KEYS));
+    pl_exprs left = pl_keys_of(arena, pl_op_expr(join, PL_LEFT_KEYS)),
+             right = pl_keys_of(arena, pl_op_expr(join, PL_RIGHT_KEYS));
     pl_buf text = {.arena = arena};
     size_t count = left.count == right.count ? left.count : 0;
     for (size_t i = 0; i < count && i < SHOWN_KEYS; i++) {
@@ -37,8 +37,8 @@ const char *pl_describe_join_keys(pl_op *join) {
     return finish_list(&text, count);
 }
 
-const char *pl_describe_partitioning(pl_arena *arena, const pl_partitioning *partitioning) {
-    const char *keys = partitioning->keys.count ? pl_describe_keys(arena, &partitioning->keys.items[0]) : "its keys";
+const char *pl_describe_partitioning_on(pl_arena *arena, const pl_partitioning *partitioning, const char *keys) {
+    keys = keys ? keys : "its keys";
     const char *into = partitioning->count < 0
                            ? ""
                            : pl_format(arena, " into %s", pl_format_plural(arena, partitioning->count, "partition"));
@@ -58,6 +58,11 @@ const char *pl_describe_partitioning(pl_arena *arena, const pl_partitioning *par
     default:
         return NULL;
     }
+}
+
+const char *pl_describe_partitioning(pl_arena *arena, const pl_partitioning *partitioning) {
+    return pl_describe_partitioning_on(
+        arena, partitioning, partitioning->keys.count ? pl_describe_keys(arena, &partitioning->keys.items[0]) : NULL);
 }
 
 const char *pl_describe_size(pl_analysis *analysis, pl_op *op) {
@@ -99,24 +104,27 @@ static void add_terms(pl_buf *text, const char *lead, const pl_expr *conditions)
 }
 
 static void add_join(pl_buf *text, pl_op *op) {
-    add_part(text, "", pl_join_type_name(pl_op_options(op)->join_type));
+    add_part(text, "", pl_join_type_name(pl_arguments_of(op)->join_type));
     add_part(text, "on ", pl_describe_join_keys(op));
-    add_terms(text, "where ", pl_op_clause(op, PL_CONDITION));
+    add_terms(text, "where ", pl_op_expr(op, PL_CONDITION));
     if (!pl_op_is(op, PL_OP_SORT_MERGE_JOIN) && pl_build_side(op) != PL_UNKNOWN)
         add_part(text, ",", pl_build_side(op) ? "builds the right side" : "builds the left side");
-    add_part(text, ",", pl_op_options(op)->is_skewed ? "skew split" : NULL);
+    add_part(text, ",", pl_arguments_of(op)->is_skewed ? "skew split" : NULL);
 }
 
 static void add_clauses(pl_buf *text, pl_op *op) {
     pl_arena *arena = text->arena;
-    double count = pl_op_options(op)->count;
-    if (count >= 0 && !pl_op_is(op, PL_OP_ARROW_UDF))
+    const pl_arguments *arguments = pl_arguments_of(op);
+    double count = pl_op_is(op, PL_OP_COALESCE) ? arguments->num_partitions
+                   : pl_op_is(op, PL_OP_RANGE)  ? arguments->range_rows
+                                                : arguments->limit;
+    if (count >= 0 && !pl_op_is(op, PL_OP_WINDOW_LIMIT))
         add_part(text, "", pl_format_plural(arena, count, pl_op_is(op, PL_OP_COALESCE) ? "partition" : "row"));
-    pl_exprs calls = {0}, keys = pl_keys_of(arena, pl_op_clause(op, PL_KEYS)),
-             order = pl_keys_of(arena, pl_op_clause(op, PL_ORDER));
-    if (pl_op_clause(op, PL_GENERATOR))
-        PL_PUSH(arena, calls, pl_op_clause(op, PL_GENERATOR));
-    for (const pl_expr *item = pl_expr_child(pl_op_clause(op, PL_FUNCTIONS), 0); item; item = item->next)
+    pl_exprs calls = {0}, keys = pl_keys_of(arena, pl_op_expr(op, PL_KEYS)),
+             order = pl_keys_of(arena, pl_op_expr(op, PL_ORDER));
+    if (pl_op_expr(op, PL_GENERATOR))
+        PL_PUSH(arena, calls, pl_op_expr(op, PL_GENERATOR));
+    for (const pl_expr *item = pl_expr_child(pl_op_expr(op, PL_FUNCTIONS), 0); item; item = item->next)
         PL_PUSH(arena, calls, pl_function_call(item) ? pl_function_call(item) : item);
     add_part(text, "", pl_describe_keys(arena, &calls));
     add_part(text, "by ", pl_describe_keys(arena, &keys));
@@ -128,21 +136,23 @@ const char *pl_describe_essentials(pl_analysis *analysis, pl_op *op) {
     pl_buf text = {.arena = arena};
     if (pl_op_is(op, PL_OP_SCAN)) {
         add_part(&text, "", pl_tables_of(analysis, op)->name_count ? pl_name_rows(analysis, op) : NULL);
-        add_terms(&text, ",partitions where ", pl_op_clause(op, PL_PARTITION_FILTERS));
+        add_terms(&text, ",partitions where ", pl_op_expr(op, PL_PARTITION_FILTERS));
     } else if (pl_op_has(op, PL_IS_JOIN)) {
         add_join(&text, op);
     } else if (pl_op_is(op, PL_OP_SHUFFLE)) {
         pl_partitioning partitioning = pl_shuffle_partitioning(op);
         add_part(&text, "", pl_describe_partitioning(arena, &partitioning));
-        add_part(&text, ",", pl_op_options(op)->origin > PL_ORIGIN_REQUIRED ? "asked for by the query" : NULL);
+        add_part(&text, ",", pl_arguments_of(op)->origin > PL_ORIGIN_REQUIRED ? "asked for by the query" : NULL);
     } else if (pl_op_is(op, PL_OP_FILTER)) {
-        add_terms(&text, "", pl_op_clause(op, PL_CONDITION));
+        add_terms(&text, "", pl_op_expr(op, PL_CONDITION));
     } else if (pl_op_is(op, PL_OP_SHUFFLE_READ)) {
-        add_part(&text, "", pl_shorten(arena, pl_op_arguments(op), 40));
+        add_part(&text, "", pl_arguments_of(op)->is_local ? "local" : NULL);
+        add_part(&text, "", pl_arguments_of(op)->is_coalesced ? "coalesced" : NULL);
+        add_part(&text, text.len ? "and " : "", pl_arguments_of(op)->is_skewed ? "skewed" : NULL);
     } else if (op->reuses) {
         add_part(&text, "", pl_format(arena, "%s of %s", pl_op_title(op->reuses), pl_name_rows(analysis, op)));
     } else if (pl_op_is(op, PL_OP_PROJECT) || pl_op_is(op, PL_OP_EXPAND)) {
-        const pl_expr *list = pl_op_clause(op, pl_op_is(op, PL_OP_PROJECT) ? PL_OUTPUT : PL_PROJECTIONS);
+        const pl_expr *list = pl_op_expr(op, pl_op_is(op, PL_OP_PROJECT) ? PL_OUTPUT : PL_PROJECTIONS);
         if (list && !list->is_partial)
             add_part(&text, "",
                      pl_format_plural(arena, (double)list->count, pl_op_is(op, PL_OP_PROJECT) ? "column" : "time"));

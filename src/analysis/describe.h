@@ -16,6 +16,8 @@ const char *pl_describe_join_keys(pl_op *join);
 
 // "hashed on user_id into 200 partitions"; NULL when unknown.
 const char *pl_describe_partitioning(pl_arena *arena, const pl_partitioning *partitioning);
+// The same with the keys as the caller words them; NULL if they are not known.
+const char *pl_describe_partitioning_on(pl_arena *arena, const pl_partitioning *partitioning, const char *keys);
 
 // "22 MiB", "at most 50 rows", "an estimated 6.7 KiB"; NULL when unknown.
 const char *pl_describe_size(pl_analysis *analysis, pl_op *op);

@@ -1,24 +1,22 @@
 #include "analysis/properties.h"
 
-#include "base/units.h"
-
 enum {
     MAX_KEY_LISTS = 8,
     MAX_KEYS = 256
 };
 
-static const pl_properties NO_PROPERTIES = {.partitioning.count = PL_UNKNOWN};
+static const pl_properties NO_PROPERTIES = {.partitioning = {PL_UNKNOWN_PARTITIONING, PL_UNKNOWN, PL_UNKNOWN}};
 
-static pl_exprs first_keys(pl_arena *arena, const pl_expr *list, size_t count) {
-    pl_exprs keys = {0};
-    if (!list->is_partial && count <= MAX_KEYS)
-        for (const pl_expr *key = list->first; keys.count < count; key = key->next)
-            PL_PUSH(arena, keys, key->kind == PL_EXPR_ORDER ? key->first : key);
-    return keys;
+static const pl_expr *without_direction(const pl_expr *key) {
+    return key->kind == PL_EXPR_ORDER ? key->first : key;
 }
 
 pl_exprs pl_keys_of(pl_arena *arena, const pl_expr *list) {
-    return list ? first_keys(arena, list, list->count) : (pl_exprs){0};
+    pl_exprs keys = {0};
+    if (list && !list->is_partial && list->count <= MAX_KEYS)
+        for (const pl_expr *key = list->first; key; key = key->next)
+            PL_PUSH(arena, keys, without_direction(key));
+    return keys;
 }
 
 static void add_keys(pl_arena *arena, pl_partitioning *partitioning, pl_exprs keys) {
@@ -27,24 +25,12 @@ static void add_keys(pl_arena *arena, pl_partitioning *partitioning, pl_exprs ke
 }
 
 pl_partitioning pl_shuffle_partitioning(pl_op *shuffle) {
-    pl_partitioning result = {.count = PL_UNKNOWN, .origin = shuffle};
-    const pl_expr *printed = pl_op_clause(shuffle, PL_PARTITIONING);
-    if (!printed)
-        return result;
-    if (pl_str_is(printed->text, "SinglePartition") || pl_expr_is_call(printed, "singlepartitioning$"))
-        result.kind = PL_SINGLE_PARTITION;
-    else if (pl_expr_is_call(printed, "RoundRobinPartitioning"))
-        result.kind = PL_ROUND_ROBIN_PARTITIONING;
-    else if (pl_expr_is_call(printed, "hashpartitioning") || pl_str_starts(printed->text, "hashpartitioning("))
-        result.kind = PL_HASH_PARTITIONING;
-    else if (pl_expr_is_call(printed, "rangepartitioning") || pl_str_starts(printed->text, "rangepartitioning("))
-        result.kind = PL_RANGE_PARTITIONING;
-    if (result.kind == PL_SINGLE_PARTITION)
-        result.count = 1;
-    else if (printed->last && pl_parse_count(printed->last->text, &result.count))
-        add_keys(shuffle->plan->arena, &result, first_keys(shuffle->plan->arena, printed, printed->count - 1));
-    else
-        result.count = PL_UNKNOWN;
+    pl_printed_partitioning printed = pl_op_partitioning(shuffle);
+    pl_partitioning result = {printed.kind, printed.count, printed.count, .origin = shuffle};
+    pl_exprs keys = {0};
+    for (size_t i = 0; printed.keys.count <= MAX_KEYS && i < printed.keys.count; i++)
+        PL_PUSH(shuffle->plan->arena, keys, without_direction(printed.keys.items[i]));
+    add_keys(shuffle->plan->arena, &result, keys);
     return result;
 }
 
@@ -103,31 +89,34 @@ static pl_exprs renamed(pl_arena *arena, const pl_exprs *keys, const pl_expr *ou
     return result;
 }
 
+pl_exprs pl_rename_keys(pl_arena *arena, const pl_exprs *keys, const pl_expr *output) {
+    bool has_two_names = false;
+    return renamed(arena, keys, output, false, &has_two_names);
+}
+
 static void apply_aliases(pl_arena *arena, pl_op *op, pl_properties *result) {
     const pl_expr *output =
-        result->partitioning.keys.count || result->ordering.count ? pl_op_clause(op, PL_OUTPUT) : NULL;
+        result->partitioning.keys.count || result->ordering.count ? pl_op_expr(op, PL_OUTPUT) : NULL;
     if (!output)
         return;
     pl_partitioning before = result->partitioning;
-    bool has_two_names = false;
     memset(&result->partitioning.keys, 0, sizeof before.keys);
     PL_EACH (i, before.keys) {
-        has_two_names = false;
+        bool has_two_names = false;
         pl_exprs keys = renamed(arena, &before.keys.items[i], output, true, &has_two_names);
         if (keys.count < before.keys.items[i].count)
             continue;
         add_keys(arena, &result->partitioning, keys);
         if (has_two_names)
-            add_keys(arena, &result->partitioning,
-                     renamed(arena, &before.keys.items[i], output, false, &has_two_names));
+            add_keys(arena, &result->partitioning, pl_rename_keys(arena, &before.keys.items[i], output));
     }
     if (before.keys.count && !result->partitioning.keys.count)
         result->partitioning.kind = PL_DROPPED_KEY_PARTITIONING;
-    result->ordering = renamed(arena, &result->ordering, output, false, &has_two_names);
+    result->ordering = pl_rename_keys(arena, &result->ordering, output);
 }
 
 static pl_distribution clustered_by(pl_op *op, bool needs_order) {
-    const pl_expr *keys = pl_op_clause(op, PL_KEYS);
+    const pl_expr *keys = pl_op_expr(op, PL_KEYS);
     pl_distribution_kind kind = !keys                             ? PL_UNKNOWN_DISTRIBUTION
                                 : keys->count || keys->is_partial ? PL_CLUSTERED_DISTRIBUTION
                                                                   : PL_ALL_TUPLES;
@@ -137,19 +126,18 @@ static pl_distribution clustered_by(pl_op *op, bool needs_order) {
 // Spark puts a shuffle right between two aggregates only to join the halves of one.
 static bool feeds_own_shuffle(pl_op *aggregate) {
     pl_op *shuffle = pl_op_skip_up(pl_op_consumer(aggregate));
-    if (!pl_op_is(shuffle, PL_OP_SHUFFLE) || pl_op_options(shuffle)->origin > PL_ORIGIN_REQUIRED)
+    if (!pl_op_is(shuffle, PL_OP_SHUFFLE) || pl_arguments_of(shuffle)->origin > PL_ORIGIN_REQUIRED)
         return false;
     pl_op *reader = pl_op_skip_up(pl_op_consumer(shuffle));
     reader = pl_op_is(reader, PL_OP_SORT) ? pl_op_skip_up(pl_op_consumer(reader)) : reader;
     // Without an origin, the shuffle could be the user's, between one aggregate's end and the next one's start.
     return pl_op_has(reader, PL_IS_AGGREGATE) &&
-           (pl_op_options(shuffle)->origin == PL_ORIGIN_REQUIRED ||
-            (pl_op_options(reader)->phase != PL_PHASE_PARTIAL &&
-             pl_str_equal(pl_op_clause_text(reader, PL_KEYS), pl_op_clause_text(aggregate, PL_KEYS))));
+           (pl_arguments_of(shuffle)->origin == PL_ORIGIN_REQUIRED ||
+            (pl_arguments_of(reader)->phase != PL_PHASE_PARTIAL && pl_op_prints_same(reader, aggregate, PL_KEYS)));
 }
 
 static pl_distribution required_by_phase(pl_op *op, const pl_properties *input, bool needs_order) {
-    pl_phase phase = pl_op_options(op)->phase;
+    pl_phase phase = pl_arguments_of(op)->phase;
     pl_distribution final = clustered_by(op, needs_order);
     // Where no phase is printed, an aggregate whose input is not grouped by its keys can only be the partial one.
     bool is_ungrouped =
@@ -165,7 +153,7 @@ static pl_distribution required_by(pl_op *op, size_t side, const pl_properties *
     case PL_OP_SORT_MERGE_JOIN:
     case PL_OP_SHUFFLED_HASH_JOIN:
         return (pl_distribution){PL_HASH_CLUSTERED_DISTRIBUTION,
-                                 pl_keys_of(arena, pl_op_clause(op, side ? PL_RIGHT_KEYS : PL_LEFT_KEYS)),
+                                 pl_keys_of(arena, pl_op_expr(op, side ? PL_RIGHT_KEYS : PL_LEFT_KEYS)),
                                  pl_op_is(op, PL_OP_SORT_MERGE_JOIN)};
     case PL_OP_BROADCAST_HASH_JOIN:
     case PL_OP_NESTED_LOOP_JOIN:
@@ -180,9 +168,10 @@ static pl_distribution required_by(pl_op *op, size_t side, const pl_properties *
     case PL_OP_WINDOW:
         return clustered_by(op, true);
     case PL_OP_SORT:
-        if (pl_op_options(op)->is_true)
-            return (pl_distribution){PL_ORDERED_DISTRIBUTION, pl_keys_of(arena, pl_op_clause(op, PL_ORDER))};
-        return (pl_distribution){pl_op_options(op)->is_false ? PL_UNSPECIFIED_DISTRIBUTION : PL_UNKNOWN_DISTRIBUTION};
+        if (pl_arguments_of(op)->global == PL_FLAG_TRUE)
+            return (pl_distribution){PL_ORDERED_DISTRIBUTION, pl_keys_of(arena, pl_op_expr(op, PL_ORDER))};
+        return (pl_distribution){pl_arguments_of(op)->global == PL_FLAG_FALSE ? PL_UNSPECIFIED_DISTRIBUTION
+                                                                              : PL_UNKNOWN_DISTRIBUTION};
     case PL_OP_GLOBAL_LIMIT:
         return (pl_distribution){PL_ALL_TUPLES};
     default:
@@ -196,8 +185,8 @@ static const pl_properties *derived(const pl_analysis *analysis, const pl_op *op
 }
 
 static void derive_shuffle_join(const pl_analysis *analysis, pl_op *join, pl_properties *result) {
-    pl_join_type type = pl_op_options(join)->join_type;
-    if (type == PL_JOIN_UNKNOWN || type == PL_JOIN_FULL_OUTER || pl_op_options(join)->is_skewed)
+    pl_join_type type = pl_arguments_of(join)->join_type;
+    if (type == PL_JOIN_UNKNOWN || type == PL_JOIN_FULL_OUTER || pl_arguments_of(join)->is_skewed)
         return;
     bool keeps[2] = {type != PL_JOIN_RIGHT_OUTER,
                      type == PL_JOIN_INNER || type == PL_JOIN_CROSS || type == PL_JOIN_RIGHT_OUTER};
@@ -206,7 +195,8 @@ static void derive_shuffle_join(const pl_analysis *analysis, pl_op *join, pl_pro
         result->partitioning = first->partitioning;
         return;
     }
-    result->partitioning = (pl_partitioning){PL_HASH_PARTITIONING, first->partitioning.count, .origin = join};
+    result->partitioning = (pl_partitioning){PL_HASH_PARTITIONING, first->partitioning.count,
+                                             first->partitioning.planned_count, .origin = join};
     for (size_t side = 0; side < 2; side++) {
         const pl_properties *input = derived(analysis, pl_op_input(join, side));
         for (size_t i = 0; keeps[side] && i < input->partitioning.keys.count; i++)
@@ -227,16 +217,16 @@ static void derive(const pl_analysis *analysis, pl_op *op, pl_properties *result
     if (kind == PL_OP_SHUFFLE) {
         result->partitioning = pl_shuffle_partitioning(op);
     } else if (kind == PL_OP_BROADCAST) {
-        result->partitioning = (pl_partitioning){PL_BROADCAST_PARTITIONING, PL_UNKNOWN, .origin = op};
+        result->partitioning = (pl_partitioning){PL_BROADCAST_PARTITIONING, PL_UNKNOWN, PL_UNKNOWN, .origin = op};
     } else if (kind == PL_OP_COLLECT_LIMIT || kind == PL_OP_TOP_N ||
-               (kind == PL_OP_COALESCE && pl_op_options(op)->count == 1)) {
-        result->partitioning = (pl_partitioning){PL_SINGLE_PARTITION, 1, .origin = op};
+               (kind == PL_OP_COALESCE && pl_arguments_of(op)->num_partitions == 1)) {
+        result->partitioning = (pl_partitioning){PL_SINGLE_PARTITION, 1, 1, .origin = op};
     } else if (op->reuses) {
         // It has its own column ids, so the original's keys do not carry over.
         result->partitioning = derived(analysis, op->reuses)->partitioning;
         memset(&result->partitioning.keys, 0, sizeof result->partitioning.keys);
     } else if (kind == PL_OP_SHUFFLE_READ) {
-        const pl_options *read = pl_op_options(op);
+        const pl_arguments *read = pl_arguments_of(op);
         if (read->is_coalesced && !read->is_skewed && !read->is_local) {
             result->partitioning = input->partitioning;
             result->partitioning.count = PL_UNKNOWN;
@@ -251,7 +241,7 @@ static void derive(const pl_analysis *analysis, pl_op *op, pl_properties *result
             apply_aliases(analysis->arena, op, result);
     }
     if (kind == PL_OP_SORT || kind == PL_OP_TOP_N) {
-        result->ordering = pl_keys_of(analysis->arena, pl_op_clause(op, PL_ORDER));
+        result->ordering = pl_keys_of(analysis->arena, pl_op_expr(op, PL_ORDER));
         result->sorted_by = op;
     }
     result->required = (pl_distribution){PL_UNKNOWN_DISTRIBUTION};

@@ -3,20 +3,12 @@
 #define PL_ANALYSIS_PROPERTIES_H
 
 #include "analysis/analysis.h"
-
-typedef enum pl_partitioning_kind {
-    PL_UNKNOWN_PARTITIONING,
-    PL_SINGLE_PARTITION,
-    PL_HASH_PARTITIONING,
-    PL_RANGE_PARTITIONING,
-    PL_ROUND_ROBIN_PARTITIONING,
-    PL_DROPPED_KEY_PARTITIONING, // by a column that is no longer there
-    PL_BROADCAST_PARTITIONING,
-} pl_partitioning_kind;
+#include "plan/partitioning.h"
 
 typedef struct pl_partitioning {
     pl_partitioning_kind kind;
     double count;          // of partitions, or PL_UNKNOWN
+    double planned_count;  // before AQE merged any, or PL_UNKNOWN
     PL_VEC(pl_exprs) keys; // lists that all hold, as after an inner join or an alias; none when unknown
     pl_op *origin;         // the operator that made it
 } pl_partitioning;
@@ -53,6 +45,9 @@ pl_partitioning pl_shuffle_partitioning(pl_op *shuffle);
 bool pl_is_hashed_on(const pl_partitioning *partitioning, const pl_exprs *keys);
 
 bool pl_all_among(const pl_exprs *some, const pl_exprs *all);
+
+// The keys under the names that an operator's output gives them. It stops before the first that is dropped.
+pl_exprs pl_rename_keys(pl_arena *arena, const pl_exprs *keys, const pl_expr *output);
 
 // The items of a list, without sort directions. None if it is missing or incomplete.
 pl_exprs pl_keys_of(pl_arena *arena, const pl_expr *list);

@@ -111,5 +111,6 @@ bool pl_was_replanned(pl_analysis *analysis, const pl_op *join) {
     // Other engines swap in their own shuffled-hash join whatever the sizes.
     bool is_hash_join = pl_op_is(join, PL_OP_BROADCAST_HASH_JOIN) ||
                         (pl_op_is(join, PL_OP_SHUFFLED_HASH_JOIN) && join->type.engine == PL_ENGINE_SPARK);
-    return is_hash_join && !join->superseded && pl_op_is(pl_counterpart_of(analysis, join), PL_OP_SORT_MERGE_JOIN);
+    const pl_op *planned = is_hash_join && !join->superseded ? pl_counterpart_of(analysis, join) : NULL;
+    return pl_op_is_shuffle_join(planned) && planned->type.kind != join->type.kind;
 }

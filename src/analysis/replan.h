@@ -7,7 +7,7 @@
 // The same join in the other plan, from either side. NULL if there is none, or more than one candidate.
 pl_op *pl_counterpart_of(pl_analysis *analysis, const pl_op *join);
 
-// Whether it ran as a hash join because AQE replaced a sort-merge join.
+// Whether it ran as a hash join because AQE replaced a shuffle join of another kind.
 bool pl_was_replanned(pl_analysis *analysis, const pl_op *join);
 
 #endif

@@ -1,15 +1,20 @@
 #include "analysis/statistics.h"
 
 #include "analysis/estimates.h"
+#include "analysis/joins.h"
 #include "analysis/lineage.h"
 #include "analysis/names.h"
+#include "plan/partitioning.h"
 
 // Row widths for turning a row bound into bytes. Spark assumes 20 bytes for a string; these err on the large side.
 enum {
     ROW_OVERHEAD = 8,
     BIGINT_WIDTH = 8,
-    OTHER_WIDTH = 64,
-    OPEN_WIDTH = 1024, // of a value of any length, where there are rows enough for a wrong guess to matter
+    FIXED_WIDTH = 16,
+    TEXT_WIDTH = 2048, // or of a value of unknown type
+    NESTED_WIDTH = 16 * 1024,
+    SHORT_TEXT_WIDTH = 64,
+    SHORT_LIST_ROWS = 1000, // so few rows are small even if the guess is far off
     UNKNOWN_ROW_WIDTH = 1024
 };
 
@@ -49,6 +54,7 @@ static void merge_flags(pl_statistics *stats, const pl_statistics *other) {
     stats->is_local &= other->is_local;
     stats->is_exploded |= other->is_exploded;
     stats->is_joined |= other->is_joined;
+    stats->is_runtime_filtered |= other->is_runtime_filtered;
     stats->rows_are_measured |= other->rows_are_measured;
     stats->unsized = stats->unsized ? stats->unsized : other->unsized;
 }
@@ -75,12 +81,12 @@ static pl_statistics fewer_rows(pl_statistics stats) {
 
 static pl_statistics of_join(const pl_analysis *analysis, pl_op *op) {
     const pl_statistics *left = derived(analysis, pl_op_input(op, 0)), *right = derived(analysis, pl_op_input(op, 1));
-    pl_join_type type = pl_op_options(op)->join_type;
+    pl_join_type type = pl_arguments_of(op)->join_type;
     pl_statistics stats = fewer_rows(*left);
-    if (type == PL_JOIN_LEFT_SEMI || type == PL_JOIN_LEFT_ANTI || type == PL_JOIN_EXISTENCE)
+    if (pl_join_only_tests_left(type))
         return stats;
     merge_flags(&stats, right);
-    // Meeting one row adds columns, and no rows.
+    // A join with one row adds columns, and no rows.
     if (left->max_rows == 1 || right->max_rows == 1)
         stats.is_aggregated = (left->max_rows == 1 ? right : left)->is_aggregated;
     stats.is_few_per_task = false;
@@ -97,7 +103,7 @@ static pl_statistics of_join(const pl_analysis *analysis, pl_op *op) {
 
 // As after groupBy(lit(1)), for which the first step prints "[0 AS 0#7]".
 static bool has_constant_keys(pl_op *op) {
-    const pl_expr *keys = pl_str_has(pl_op_clause_text(op, PL_KEYS), " AS ") ? pl_op_clause(op, PL_KEYS) : NULL;
+    const pl_expr *keys = pl_op_may_hold(op, PL_KEYS, PL_AN_ALIAS) ? pl_op_expr(op, PL_KEYS) : NULL;
     for (const pl_expr *key = pl_expr_child(keys, 0); key; key = key->next)
         if (key->kind != PL_EXPR_ALIAS || key->first->kind != PL_EXPR_LITERAL)
             return false;
@@ -112,7 +118,7 @@ static pl_statistics of_user_code(pl_op *op, pl_statistics input) {
     // It prints no keys when it has none, and then nothing sorts its input.
     pl_op *below = pl_op_skip_down(pl_op_input(op, 0));
     stats.is_aggregated = true;
-    if (pl_op_is(below, PL_OP_SHUFFLE) && pl_str_is(pl_op_clause_text(below, PL_PARTITIONING), "SinglePartition"))
+    if (pl_op_is(below, PL_OP_SHUFFLE) && pl_op_partitioning_kind(below) == PL_SINGLE_PARTITION)
         limit_rows(&stats, 1);
     else
         stats.is_understood &= pl_op_is(below, PL_OP_SORT);
@@ -120,12 +126,11 @@ static pl_statistics of_user_code(pl_op *op, pl_statistics input) {
 }
 
 static pl_statistics of_aggregate(pl_op *op, pl_statistics stats) {
-    pl_str keys = pl_op_clause_text(op, PL_KEYS);
     stats.is_aggregated = true;
-    stats.is_understood &= keys.len > 0;
-    if (!pl_str_is(keys, "[]") && !stats.has_one_group && !has_constant_keys(op))
+    stats.is_understood &= pl_op_shows(op, PL_KEYS);
+    if (!pl_op_has_no_items(op, PL_KEYS) && !stats.has_one_group && !has_constant_keys(op))
         return stats;
-    pl_phase phase = pl_op_options(op)->phase;
+    pl_phase phase = pl_arguments_of(op)->phase;
     const pl_op *below = pl_op_skip_down(pl_op_input(op, 0));
     bool follows_partial =
         stats.is_few_per_task && (pl_op_is(below, PL_OP_SHUFFLE) || pl_op_has(below, PL_IS_AGGREGATE));
@@ -136,22 +141,22 @@ static pl_statistics of_aggregate(pl_op *op, pl_statistics stats) {
                            .is_understood = is_final || stats.is_understood,
                            .is_few_per_task = true,
                            .is_aggregated = true,
-                           .has_one_group = !is_final && keys.len > strlen("[]")};
+                           .has_one_group = !is_final && pl_op_has_items(op, PL_KEYS)};
 }
 
 static pl_statistics of_limit(pl_op *op, pl_statistics stats) {
-    const pl_options *options = pl_op_options(op);
+    double limit = pl_arguments_of(op)->limit;
     if (pl_op_is(op, PL_OP_LOCAL_LIMIT))
         stats.is_few_per_task = true;
-    else if (options->count != PL_UNKNOWN)
-        limit_rows(&stats, options->count);
+    else if (limit != PL_UNKNOWN)
+        limit_rows(&stats, limit);
     else
         stats.is_understood = false;
     return stats;
 }
 
 static pl_statistics of_multiplier(pl_op *op, pl_statistics stats) {
-    const pl_expr *copies = stats.max_rows >= 0 || stats.size.evidence ? pl_op_clause(op, PL_PROJECTIONS) : NULL;
+    const pl_expr *copies = stats.max_rows >= 0 || stats.size.evidence ? pl_op_expr(op, PL_PROJECTIONS) : NULL;
     bool is_counted = copies && !copies->is_partial;
     stats.max_rows = is_counted && stats.max_rows >= 0 ? stats.max_rows * (double)copies->count : PL_UNKNOWN;
     stats.size =
@@ -162,18 +167,27 @@ static pl_statistics of_multiplier(pl_op *op, pl_statistics stats) {
     return stats;
 }
 
+static bool is_bloom_filter(const pl_expr *expr) {
+    return pl_expr_is_call(expr, "might_contain");
+}
+
+static bool has_bloom_filter(pl_op *filter) {
+    return pl_op_may_hold(filter, PL_CONDITION, PL_A_BLOOM_FILTER) &&
+           pl_expr_find(pl_op_expr(filter, PL_CONDITION), is_bloom_filter);
+}
+
 static pl_statistics from_inputs(const pl_analysis *analysis, pl_op *op) {
     pl_statistics stats = *derived(analysis, pl_stands_for(op) ? pl_stands_for(op) : pl_op_input(op, 0));
     switch (op->type.kind) {
     case PL_OP_SCAN:
         return of_scan(analysis, op);
     case PL_OP_RANGE:
-        stats.max_rows = pl_op_options(op)->count;
+        stats.max_rows = pl_arguments_of(op)->range_rows;
         stats.is_understood = stats.is_limited = stats.rows_are_exact = stats.max_rows >= 0;
         return stats;
     case PL_OP_LOCAL_TABLE:
-        return (pl_statistics){.max_rows = pl_op_options(op)->is_empty ? 0 : PL_UNKNOWN,
-                               .is_understood = pl_op_options(op)->known,
+        return (pl_statistics){.max_rows = pl_arguments_of(op)->is_empty ? 0 : PL_UNKNOWN,
+                               .is_understood = pl_arguments_of(op)->known,
                                .is_local = true};
     case PL_OP_EMPTY:
         return (pl_statistics){.max_rows = 0, .rows_are_exact = true, .rows_are_measured = true, .is_understood = true};
@@ -195,14 +209,16 @@ static pl_statistics from_inputs(const pl_analysis *analysis, pl_op *op) {
         stats.size = (pl_size){0}; // a UDF's result can be of any size
         return stats;
     case PL_OP_WINDOW_LIMIT:
-        stats.is_few_per_task |= pl_str_is(pl_op_clause_text(op, PL_KEYS), "[]");
-        stats.is_understood &= pl_op_options(op)->known;
+        stats.is_few_per_task |= pl_op_has_no_items(op, PL_KEYS);
+        stats.is_understood &= pl_arguments_of(op)->known;
         return fewer_rows(stats);
     case PL_OP_FILTER:
+        stats.is_runtime_filtered |= has_bloom_filter(op);
+        return fewer_rows(stats);
     case PL_OP_CACHE_SCAN:
         return fewer_rows(stats);
     case PL_OP_SAMPLE:
-        return pl_op_options(op)->is_true ? of_multiplier(op, stats) : fewer_rows(stats);
+        return pl_arguments_of(op)->with_replacement == PL_FLAG_TRUE ? of_multiplier(op, stats) : fewer_rows(stats);
     case PL_OP_PROJECT:
         stats.size.is_bound = true;
         return stats;
@@ -272,30 +288,36 @@ const pl_statistics *pl_statistics_of(pl_analysis *analysis, const pl_op *op) {
     return derived(analysis, op);
 }
 
-static bool has_fixed_width(pl_str type) {
-    return type.len && !pl_str_is(type, "binary") && !pl_str_starts(type, "string") && !pl_str_is(type, "variant") &&
-           !pl_str_has(type, "<");
+// PL_UNKNOWN for a type whose values can be of any length.
+static double fixed_width(const pl_data_type *type) {
+    bool is_open = type->kind <= PL_TYPE_OTHER || pl_type_is_string(type) || type->kind == PL_TYPE_BINARY ||
+                   type->kind == PL_TYPE_VARIANT || pl_type_is_complex(type);
+    return is_open ? PL_UNKNOWN : type->kind == PL_TYPE_BIGINT ? BIGINT_WIDTH : FIXED_WIDTH;
 }
 
-static double row_width(pl_analysis *analysis, pl_op *op, double rows) {
+static double guess_width(const pl_data_type *type, double rows) {
+    if (rows <= SHORT_LIST_ROWS)
+        return SHORT_TEXT_WIDTH;
+    return type->kind <= PL_TYPE_OTHER || pl_type_is_string(type) ? TEXT_WIDTH : NESTED_WIDTH;
+}
+
+static pl_size size_of_rows(pl_analysis *analysis, pl_op *op, double rows) {
     while (pl_op_has(op, PL_KEEPS_COLUMNS))
         op = pl_op_input(op, 0);
     if (pl_op_is(op, PL_OP_RANGE))
-        return ROW_OVERHEAD + BIGINT_WIDTH;
+        return (pl_size){PL_SIZE_ROW_BOUND, rows * (ROW_OVERHEAD + BIGINT_WIDTH), true};
     const pl_expr *output = pl_output_of(op);
     if (!output || output->is_partial)
-        return UNKNOWN_ROW_WIDTH;
-    double width = ROW_OVERHEAD;
-    for (const pl_expr *column = output->first; column; column = column->next)
-        if (column->is_bigint)
-            width += BIGINT_WIDTH;
-        else if (rows <= PL_FEW_ROWS ||
-                 has_fixed_width(
-                     pl_type_of(analysis, op, column->kind == PL_EXPR_ALIAS ? column->first : column)->text))
-            width += OTHER_WIDTH;
-        else
-            width += OPEN_WIDTH;
-    return width;
+        return (pl_size){PL_SIZE_ROW_BOUND, rows * UNKNOWN_ROW_WIDTH, true, rows > 0};
+    pl_size size = {PL_SIZE_ROW_BOUND, rows * ROW_OVERHEAD, true};
+    for (const pl_expr *column = output->first; column; column = column->next) {
+        const pl_data_type *type =
+            column->is_bigint ? &PL_BIGINT_TYPE
+                              : pl_type_of(analysis, op, column->kind == PL_EXPR_ALIAS ? column->first : column);
+        size.is_guess |= fixed_width(type) < 0 && rows > 0;
+        size.bytes += rows * (fixed_width(type) < 0 ? guess_width(type, rows) : fixed_width(type));
+    }
+    return size;
 }
 
 pl_size pl_size_of(pl_analysis *analysis, pl_op *op) {
@@ -303,6 +325,6 @@ pl_size pl_size_of(pl_analysis *analysis, pl_op *op) {
     pl_size size = stats->size;
     if (stats->max_rows < 0 || (pl_size_is_measured(size) && (!size.is_bound || stats->rows_are_measured)))
         return size;
-    double bytes = stats->max_rows * row_width(analysis, op, stats->max_rows);
-    return size.evidence && size.bytes <= bytes ? size : (pl_size){PL_SIZE_ROW_BOUND, bytes, true};
+    pl_size by_rows = size_of_rows(analysis, op, stats->max_rows);
+    return size.evidence && size.bytes <= by_rows.bytes ? size : by_rows;
 }

@@ -1,59 +1,166 @@
 #include "fix/advice.h"
 
 #include "analysis/describe.h"
-#include "analysis/statistics.h"
+#include "analysis/joins.h"
+#include "analysis/order.h"
 #include "analysis/tables.h"
+#include "fix/sql.h"
 
-const char *pl_advise_broadcast(pl_analysis *analysis, pl_op *join, size_t side) {
-    const char *table = pl_sole_table(analysis, pl_op_input(join, side)),
-               *other = pl_sole_table(analysis, pl_op_input(join, !side));
-    // After a groupBy or a limit, it is the result that is small and not the table.
-    const pl_statistics *stats = pl_statistics_of(analysis, pl_op_input(join, side));
-    if (table && !stats->is_aggregated && !stats->is_limited && !(other && strcmp(table, other) == 0))
-        return pl_format(analysis->arena,
-                         "join with F.broadcast(%s), or in SQL /*+ BROADCAST(%s) */, in place of any other join hint",
-                         table, table);
-    return pl_format(analysis->arena,
-                     "wrap the join's %s side in F.broadcast(...), or in SQL put /*+ BROADCAST(its_alias) */, in place "
-                     "of any other join hint",
-                     side ? "right" : "left");
-}
+enum {
+    SPELLED_READERS = 2,
+    SHOWN_KEYS = 4
+};
 
-const char *pl_quote_keys(pl_arena *arena, const pl_exprs *keys) {
-    pl_buf text = {.arena = arena};
-    PL_EACH (i, *keys)
-        pl_buf_printf(&text, keys->items[i]->kind == PL_EXPR_COLUMN ? "%s\"%s\"" : "%s%s", i ? ", " : "",
-                      pl_expr_show(arena, keys->items[i]));
-    return pl_buf_text(&text);
-}
-
-const char *pl_name_repartition(pl_op *shuffle) {
-    pl_arena *arena = shuffle->plan->arena;
-    pl_partitioning partitioning = pl_shuffle_partitioning(shuffle);
-    pl_origin origin = pl_op_options(shuffle)->origin;
-    if (origin == PL_ORIGIN_REBALANCE)
-        return "the REBALANCE hint";
-    pl_buf call = {.arena = arena};
-    const char *separator = "";
-    pl_buf_puts(&call, partitioning.kind == PL_RANGE_PARTITIONING ? ".repartitionByRange(" : ".repartition(");
-    if (partitioning.count >= 0 && (origin == PL_ORIGIN_REPARTITION_BY_NUMBER || !partitioning.keys.count)) {
-        pl_buf_printf(&call, "%.0f", partitioning.count);
-        separator = ", ";
+const char *pl_pyspark_columns(pl_analysis *analysis, const pl_op *op, const pl_exprs *columns) {
+    pl_buf text = {.arena = analysis->arena};
+    PL_EACH (i, *columns) {
+        const char *column = pl_pyspark_column(analysis, op, columns->items[i]);
+        if (!column)
+            return NULL;
+        pl_buf_printf(&text, "%s%s", i ? ", " : "", column);
     }
-    if (partitioning.keys.count)
-        pl_buf_printf(&call, "%s%s", separator, pl_quote_keys(arena, &partitioning.keys.items[0]));
-    pl_buf_puts(&call, *separator || partitioning.keys.count ? ")" : "...)");
-    return pl_buf_text(&call);
+    return columns->count ? pl_buf_text(&text) : NULL;
+}
+
+// `count` may be PL_UNKNOWN, and `keys` NULL.
+static const char *spell_repartition(pl_op *shuffle, double count, const char *keys) {
+    pl_arena *arena = shuffle->plan->arena;
+    if (pl_arguments_of(shuffle)->origin == PL_ORIGIN_REBALANCE)
+        return "the REBALANCE hint";
+    const char *method =
+        pl_op_partitioning_kind(shuffle) == PL_RANGE_PARTITIONING ? "repartitionByRange" : "repartition";
+    if (count < 0)
+        return pl_format(arena, ".%s(%s)", method, keys ? keys : "...");
+    return pl_format(arena, ".%s(%.0f%s%s)", method, count, keys ? ", " : "", keys ? keys : "");
+}
+
+// The count that the user typed, or PL_UNKNOWN.
+static double typed_count(pl_op *shuffle, const pl_partitioning *made) {
+    return pl_arguments_of(shuffle)->origin == PL_ORIGIN_REPARTITION_BY_NUMBER || !made->keys.count ? made->count
+                                                                                                    : PL_UNKNOWN;
+}
+
+static bool has_keys(pl_op *shuffle) {
+    pl_partitioning_kind kind = pl_op_partitioning_kind(shuffle);
+    return kind == PL_HASH_PARTITIONING || kind == PL_RANGE_PARTITIONING;
+}
+
+const char *pl_repartition_into(pl_analysis *analysis, pl_op *shuffle, double count) {
+    pl_printed_partitioning printed = pl_op_partitioning(shuffle);
+    const char *keys = pl_pyspark_columns(analysis, shuffle, &printed.keys);
+    return keys || !has_keys(shuffle) ? spell_repartition(shuffle, count, keys) : NULL;
+}
+
+const char *pl_name_repartition(pl_analysis *analysis, pl_op *shuffle) {
+    pl_partitioning made = pl_shuffle_partitioning(shuffle);
+    double count = typed_count(shuffle, &made);
+    const char *call = pl_repartition_into(analysis, shuffle, count);
+    if (call)
+        return call;
+    return spell_repartition(shuffle, count,
+                             made.keys.count ? pl_sql_show_all(analysis, shuffle, &made.keys.items[0], ", ") : "...");
+}
+
+const char *pl_identify_repartition(pl_op *shuffle) {
+    pl_partitioning made = pl_shuffle_partitioning(shuffle);
+    pl_buf keys = {.arena = shuffle->plan->arena};
+    for (size_t i = 0; made.keys.count && i < made.keys.items[0].count; i++) {
+        const pl_expr *key = made.keys.items[0].items[i];
+        pl_buf_printf(&keys, key->kind == PL_EXPR_COLUMN ? "%s\"%s\"" : "%s%s", i ? ", " : "",
+                      pl_expr_show(keys.arena, key));
+    }
+    return spell_repartition(shuffle, typed_count(shuffle, &made), made.keys.count ? pl_buf_text(&keys) : NULL);
 }
 
 const char *pl_identify_join(pl_analysis *analysis, pl_op *join) {
-    return pl_format(analysis->arena, "%s|%s|%s|%s", pl_join_type_name(pl_op_options(join)->join_type),
+    return pl_format(analysis->arena, "%s|%s|%s|%s", pl_join_type_name(pl_arguments_of(join)->join_type),
                      pl_describe_join_keys(join), pl_identify_rows(analysis, pl_op_input(join, 0)),
                      pl_identify_rows(analysis, pl_op_input(join, 1)));
 }
 
-bool pl_can_broadcast(pl_join_type type, size_t side) {
-    if (type == PL_JOIN_INNER || type == PL_JOIN_CROSS)
-        return true;
-    return type != PL_JOIN_UNKNOWN && type != PL_JOIN_FULL_OUTER && side == (type != PL_JOIN_RIGHT_OUTER);
+const char *pl_show_partitioning(pl_analysis *analysis, const pl_partitioning *partitioning) {
+    const char *keys = partitioning->keys.count
+                           ? pl_sql_show_all(analysis, partitioning->origin, &partitioning->keys.items[0], ", ")
+                           : NULL;
+    return pl_describe_partitioning_on(analysis->arena, partitioning, keys);
+}
+
+// Spark makes the keys coalesce(a, default) and isnull(a) of "a <=> b".
+static bool is_null_safe_pair(const pl_exprs *keys, size_t index) {
+    return index + 1 < keys->count && pl_expr_is_call(keys->items[index], "coalesce") &&
+           pl_expr_is_call(keys->items[index + 1], "isnull") &&
+           pl_expr_equal(keys->items[index]->first, keys->items[index + 1]->first);
+}
+
+const char *pl_show_join_keys(pl_analysis *analysis, pl_op *join) {
+    pl_exprs left = pl_join_keys(join, 0), right = pl_join_keys(join, 1);
+    pl_buf text = {.arena = analysis->arena};
+    for (size_t i = 0, shown = 0; left.count == right.count && i < left.count; i++) {
+        if (shown++ == SHOWN_KEYS) {
+            pl_buf_puts(&text, " and more");
+            break;
+        }
+        bool is_null_safe = is_null_safe_pair(&left, i) && is_null_safe_pair(&right, i);
+        const char *a = pl_sql_show(analysis, join, is_null_safe ? left.items[i]->first : left.items[i]),
+                   *b = pl_sql_show(analysis, join, is_null_safe ? right.items[i]->first : right.items[i]);
+        pl_buf_printf(&text, "%s%s", i ? ", " : "", a);
+        if (is_null_safe || strcmp(a, b) != 0)
+            pl_buf_printf(&text, " %s %s", is_null_safe ? "<=>" : "=", b);
+        i += is_null_safe;
+    }
+    return pl_buf_text(&text);
+}
+
+// What must be true for the reader to make the same rows, or for the user to accept others.
+static const char *assume_of(pl_analysis *analysis, const pl_order_reader *reader) {
+    pl_arena *arena = analysis->arena;
+    const char *call = reader->call ? pl_sql_show(analysis, reader->op, reader->call) : pl_op_title(reader->op);
+    if (reader->call && reader->has_more_calls)
+        call = pl_format(arena, "%s and the like", call);
+    switch (reader->use) {
+    case PL_ORDER_PICKS_ROW:
+        return pl_format(arena, "the rows of each group agree on the values for %s", call);
+    case PL_ORDER_BREAKS_TIES:
+        return reader->keys.count ? pl_format(arena, "no two rows tie on %s",
+                                              pl_sql_show_all(analysis, reader->op, &reader->keys, ", "))
+                                  : pl_format(arena, "there are no ties in %s", call);
+    case PL_ORDER_FILLS_LIST:
+        return pl_format(arena, "the order inside %s does not matter", call);
+    case PL_ORDER_FILLS_LIMIT:
+        return "any rows will do for the limit";
+    case PL_ORDER_APPROXIMATES:
+        return pl_format(arena, "%s may vary within its error", call);
+    case PL_ORDER_MAKES_VALUES:
+        return pl_format(arena, "the values of %s may change", call);
+    case PL_ORDER_DRAWS_SAMPLE:
+        return "the sample may change";
+    case PL_ORDER_IN_USER_CODE:
+        return pl_format(arena, "the function in %s does not depend on the order of its rows", call);
+    case PL_ORDER_UNKNOWN_USE:
+        break;
+    }
+    return pl_op_is(reader->op, PL_OP_CACHE) ? "no query on this cache depends on the order of its rows"
+                                             : "no later step depends on the order of the rows";
+}
+
+void pl_fix_mind_order(pl_analysis *analysis, pl_fix *fix, pl_op *op) {
+    const pl_order_reader *reader = pl_order_readers_after(analysis, op);
+    if (!reader)
+        return;
+    if (reader->sure) {
+        fix->applicability = PL_FIX_MANUAL;
+        fix->assumes = NULL;
+        pl_fix_assume(analysis->arena, fix, assume_of(analysis, reader->sure));
+        pl_fix_add_remark(analysis->arena, fix, "this changes the result");
+        return;
+    }
+    pl_buf all = {.arena = analysis->arena};
+    bool is_spelled = true;
+    for (size_t count = 0; reader && is_spelled; reader = reader->next, count++) {
+        is_spelled = count < SPELLED_READERS && (reader->use != PL_ORDER_UNKNOWN_USE || !count);
+        pl_buf_printf(&all, "%s%s", count ? " and " : "",
+                      is_spelled ? assume_of(analysis, reader) : "no other step depends on the order of the rows");
+        is_spelled &= reader->use != PL_ORDER_UNKNOWN_USE;
+    }
+    pl_fix_assume(analysis->arena, fix, pl_buf_text(&all));
 }

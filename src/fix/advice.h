@@ -1,22 +1,30 @@
-// Code for users to type, where more than one rule advises it.
+// What the fixes for shuffles, sorts and joins share.
 #ifndef PL_FIX_ADVICE_H
 #define PL_FIX_ADVICE_H
 
-#include "analysis/analysis.h"
-
-// How to broadcast one input of a join, in PySpark and in SQL.
-const char *pl_advise_broadcast(pl_analysis *analysis, pl_op *join, size_t side);
+#include "analysis/properties.h"
+#include "fix/fix.h"
 
 // The call that asked for a shuffle: ".repartition(7, \"region\")", or "the REBALANCE hint".
-const char *pl_name_repartition(pl_op *shuffle);
+const char *pl_name_repartition(pl_analysis *analysis, pl_op *shuffle);
+// The same with another number of partitions. NULL if its keys cannot be typed.
+const char *pl_repartition_into(pl_analysis *analysis, pl_op *shuffle, double count);
 
-// Columns as PySpark arguments: "\"a\", \"b\"".
-const char *pl_quote_keys(pl_arena *arena, const pl_exprs *keys);
+// Expressions of `op` as the arguments of a DataFrame method: "\"a\", F.expr(\"year(d)\")". NULL if one cannot be
+// typed.
+const char *pl_pyspark_columns(pl_analysis *analysis, const pl_op *op, const pl_exprs *columns);
 
-// A join's type, keys and tables, which stay the same when ids and sizes change.
+// As pl_describe_partitioning, with the keys in the user's SQL.
+const char *pl_show_partitioning(pl_analysis *analysis, const pl_partitioning *partitioning);
+// "id = user_id"; empty when the keys are not shown.
+const char *pl_show_join_keys(pl_analysis *analysis, pl_op *join);
+
+// For a fix that changes the order or the partitioning of the rows of `op`. If a later step depends on that, the fix
+// becomes conditional, or manual where the result is sure to change. Call it after the edits and before any remark.
+void pl_fix_mind_order(pl_analysis *analysis, pl_fix *fix, pl_op *op);
+
+// For identities, so these never change their spelling.
+const char *pl_identify_repartition(pl_op *shuffle);
 const char *pl_identify_join(pl_analysis *analysis, pl_op *join);
-
-// Whether a broadcast join of this type can build that input.
-bool pl_can_broadcast(pl_join_type type, size_t side);
 
 #endif

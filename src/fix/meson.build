@@ -1,6 +1,8 @@
 core_sources += files(
   'advice.c',
+  'broadcast.c',
   'fix.c',
+  'join_condition.c',
   'rewrite.c',
   'rewrite_dates.c',
   'rewrite_numbers.c',

@@ -185,7 +185,8 @@ const char *pl_advise_task_count(const pl_lint *lint, const pl_stage *stage, dou
         scans_files |= ops->items[i]->measured->files > 0;
     }
     if (shuffle && pl_op_options(shuffle)->origin == PL_ORIGIN_REPARTITION_BY_NUMBER)
-        return pl_format(lint->arena, "change the count in %s to %.0f", pl_name_repartition(shuffle), count);
+        return pl_format(lint->arena, "change the count in %s to %.0f", pl_name_repartition(lint->analysis, shuffle),
+                         count);
     if (shuffle && pl_shuffle_partitioning(shuffle).kind == PL_SINGLE_PARTITION)
         return "give the window or aggregate a key to partition by, so that its rows do not all meet in one task";
     if (stage->total.shuffle_read_bytes)

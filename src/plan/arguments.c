@@ -240,8 +240,13 @@ bool pl_op_prints_same(pl_op *a, pl_op *b, pl_role role) {
 
 bool pl_op_may_hold(pl_op *op, pl_role role, pl_content content) {
     static const char *const MARKS[] = {
-        [PL_AN_ALIAS] = " AS ",          [PL_A_CAST] = "cast(",    [PL_A_COLLECT] = "collect_",
-        [PL_A_DISTINCT_GROUP] = "gid#",  [PL_A_SCALA_UDF] = "UDF", [PL_A_PRUNING_SUBQUERY] = " IN dynamicpruning",
+        [PL_AN_ALIAS] = " AS ",
+        [PL_A_CAST] = "cast(",
+        [PL_A_COLLECT] = "collect_",
+        [PL_A_DISTINCT_GROUP] = "gid#",
+        [PL_A_SCALA_UDF] = "UDF",
+        [PL_A_PRUNING_SUBQUERY] = " IN dynamicpruning",
+        [PL_A_BLOOM_FILTER] = "might_contain(",
         [PL_AN_ELISION] = " more field",
     };
     return pl_str_has(pl_op_argument_text(op, role), MARKS[content]);

@@ -96,14 +96,6 @@ bool pl_is_nondeterministic_call(const pl_expr *expr) {
     return expr->kind == PL_EXPR_CALL && is_listed(NONDETERMINISTIC, expr->name);
 }
 
-bool pl_ignores_order(const pl_expr *call) {
-    return is_listed(
-        " approx_count_distinct avg bit_and bit_or bit_xor corr count covar_pop covar_samp kurtosis max min "
-        "percentile percentile_approx approx_percentile skewness std stddev stddev_pop stddev_samp sum var_pop "
-        "var_samp variance ",
-        pl_function_name(call));
-}
-
 bool pl_is_arithmetic(const pl_expr *expr) {
     return expr->kind == PL_EXPR_BINARY && is_listed(" + - * / % div & | ^ << >> >>> ", expr->name);
 }

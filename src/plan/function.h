@@ -20,9 +20,6 @@ const pl_expr *pl_inside_internal_call(const pl_expr *expr);
 // A filter that Spark adds at run time to prune a join's input.
 bool pl_is_runtime_filter(const pl_expr *expr);
 
-// An aggregate function whose result does not depend on the order of its rows, rounding aside.
-bool pl_ignores_order(const pl_expr *call);
-
 // The call in an item of PL_FUNCTIONS, without its alias, id, FILTER or window; NULL if there is none.
 const pl_expr *pl_function_call(const pl_expr *item);
 // Its name without "partial_", "merge_" and the like.

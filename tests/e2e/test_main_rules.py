@@ -214,11 +214,13 @@ def test_a_range_without_splits_bounds_its_rows(arguments, count):
     assert len(fired("missed-broadcast", joined_with(f"Range ({arguments}"))) == count
 
 
-@pytest.mark.parametrize(("rows", "kind", "count"), [(10_000, "string", 1), (60_000, "string", 0), (60_000, "date", 1)])
+@pytest.mark.parametrize(
+    ("rows", "kind", "count"), [(5_000, "string", 1), (10_000, "string", 0), (5_000, "binary", 0), (60_000, "date", 1)]
+)
 def test_many_rows_of_any_length_are_not_known_to_be_small(rows, kind, count):
     found = fired("missed-broadcast", joined_with(f"GlobalLimit {rows}", table("users", f"k#3:int v#4:{kind}")))
     assert len(found) == count
-    assert all(finding["fix"].startswith("wrap the join's right side") for finding in found)  # users itself is large
+    assert all("wrap the join's right side" in finding["fix"] for finding in found)  # users itself is large
 
 
 def test_a_bound_on_the_small_side_follows_its_name():

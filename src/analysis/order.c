@@ -1,0 +1,281 @@
+#include "analysis/order.h"
+
+#include "analysis/joins.h"
+#include "analysis/properties.h"
+#include "analysis/statistics.h"
+#include "analysis/unique.h"
+#include "plan/function.h"
+#include "plan/window.h"
+
+typedef PL_VEC(pl_order_reader) readers;
+
+typedef struct pl_order_facts {
+    bool is_asked, is_open, is_done;
+    readers own;
+    size_t next_reuser;
+    const pl_order_reader *after, *from; // without its own readers, and with them
+} order_facts;
+
+static bool is_named(const pl_expr *call, const char *names) {
+    for (pl_str rest = pl_str_of(names); rest.len;)
+        if (pl_str_equal_nocase(pl_function_name(call), pl_str_split(&rest, ' ')))
+            return true;
+    return false;
+}
+
+static void add(pl_arena *arena, readers *own, pl_order_reader reader) {
+    PL_EACH (i, *own) {
+        if (own->items[i].use == reader.use) {
+            own->items[i].has_more_calls = true;
+            return;
+        }
+    }
+    PL_PUSH(arena, *own, reader);
+}
+
+// A pivot's second step has one row for each value, so its "first" is the only one.
+static bool ignores_order(const pl_expr *aggregate) {
+    return is_named(aggregate,
+                    "approx_count_distinct avg bit_and bit_or bit_xor bitmap_construct_agg bitmap_or_agg "
+                    "bloom_filter_agg corr count covar_pop covar_samp kurtosis max min percentile percentile_cont "
+                    "percentile_disc pivotfirst product regr_intercept regr_r2 regr_slope regr_sxx regr_sxy regr_syy "
+                    "skewness std stddev stddev_pop stddev_samp sum try_avg try_sum var_pop var_samp variance");
+}
+
+static pl_order_use use_of(const pl_expr *aggregate) {
+    if (is_named(aggregate, "first first_value last last_value any_value"))
+        return PL_ORDER_PICKS_ROW;
+    if (is_named(aggregate, "max_by min_by mode"))
+        return PL_ORDER_BREAKS_TIES;
+    if (is_named(aggregate, "collect_list collect_set listagg"))
+        return PL_ORDER_FILLS_LIST;
+    if (is_named(aggregate, "percentile_approx approx_percentile approx_top_k histogram_numeric"))
+        return PL_ORDER_APPROXIMATES;
+    return PL_ORDER_UNKNOWN_USE;
+}
+
+static bool is_group_id(const pl_expr *expr) {
+    return expr->kind == PL_EXPR_COLUMN && pl_str_is(expr->name, "gid");
+}
+
+// The step that starts the aggregate which this one goes on with, or else this one.
+static pl_op *first_step(pl_op *aggregate) {
+    pl_op *below = pl_op_input(aggregate, 0);
+    while (pl_op_has(below, PL_IS_PLUMBING) || pl_op_is(below, PL_OP_SORT) || pl_op_is(below, PL_OP_SHUFFLE))
+        below = pl_op_input(below, 0);
+    return pl_op_has(below, PL_IS_AGGREGATE) && pl_arguments_of(below)->phase == PL_PHASE_PARTIAL &&
+                   pl_arguments_of(aggregate)->phase == PL_PHASE_FINAL
+               ? below
+               : aggregate;
+}
+
+static void read_aggregate(pl_arena *arena, pl_op *op, readers *own) {
+    pl_op *start = first_step(op);
+    const pl_expr *functions = pl_op_expr(start, PL_FUNCTIONS);
+    if (!functions)
+        add(arena, own, (pl_order_reader){PL_ORDER_UNKNOWN_USE, op});
+    for (const pl_expr *item = pl_expr_child(functions, 0); item; item = item->next) {
+        const pl_expr *call = pl_function_call(item);
+        // Beside several DISTINCT aggregates, Spark passes each other one on with a first() of its only row.
+        bool is_sparks = call && is_named(call, "first") && pl_expr_find(item, is_group_id);
+        if (!call || !(ignores_order(call) || is_sparks))
+            add(arena, own, (pl_order_reader){call ? use_of(call) : PL_ORDER_UNKNOWN_USE, start, call});
+    }
+}
+
+static void add_keys(pl_arena *arena, pl_exprs *keys, const pl_exprs *more) {
+    PL_EACH (i, *more) {
+        const pl_expr *key = more->items[i]->kind == PL_EXPR_ORDER ? more->items[i]->first : more->items[i];
+        if (key->kind != PL_EXPR_LITERAL)
+            PL_PUSH(arena, *keys, key);
+    }
+}
+
+static void read_window_function(pl_analysis *analysis, pl_op *op, const pl_expr *item, readers *own) {
+    pl_window_function window = pl_window_function_of(analysis->arena, item);
+    const pl_expr *call = pl_function_call(item);
+    if (!window.function || !call || window.is_partial) {
+        add(analysis->arena, own, (pl_order_reader){PL_ORDER_UNKNOWN_USE, op});
+        return;
+    }
+    bool counts_rows = window.frame_type != PL_RANGE_FRAME && !pl_frame_is_whole_partition(&window);
+    if (is_named(call, "rank dense_rank percent_rank cume_dist") || (ignores_order(call) && !counts_rows))
+        return;
+    pl_order_reader reader = {counts_rows ? PL_ORDER_MAKES_VALUES : use_of(call), op, call};
+    add_keys(analysis->arena, &reader.keys, &window.partition_spec);
+    size_t partition_keys = reader.keys.count;
+    add_keys(analysis->arena, &reader.keys, &window.order_spec);
+    if (reader.keys.count > partition_keys && !is_named(call, "max_by min_by mode"))
+        reader.use = PL_ORDER_BREAKS_TIES;
+    else if (reader.use == PL_ORDER_BREAKS_TIES)
+        reader.keys = (pl_exprs){0};
+    if (!pl_is_unique_on(analysis, pl_op_input(op, 0), &reader.keys))
+        add(analysis->arena, own, reader);
+}
+
+// Ties do not show where the rows that tie are alike in all that is selected.
+static void read_top_n(pl_analysis *analysis, pl_op *op, readers *own) {
+    pl_exprs keys = pl_keys_of(analysis->arena, pl_op_expr(op, PL_ORDER)),
+             output = pl_keys_of(analysis->arena, pl_op_expr(op, PL_OUTPUT));
+    if (!(output.count && pl_all_among(&output, &keys)) && !pl_is_unique_on(analysis, pl_op_input(op, 0), &keys))
+        add(analysis->arena, own,
+            (pl_order_reader){keys.count ? PL_ORDER_BREAKS_TIES : PL_ORDER_UNKNOWN_USE, op, .keys = keys});
+}
+
+static void read_expression(pl_arena *arena, pl_op *op, pl_role role, readers *own) {
+    const pl_expr *expr = pl_op_expr(op, role), *call = pl_expr_find(expr, pl_is_nondeterministic_call);
+    // A one-line Project without columns prints nothing.
+    bool is_missing = op->plan->mode == PL_MODE_FORMATTED ? !pl_arguments_of(op)->known : op->cut;
+    if (call)
+        add(arena, own, (pl_order_reader){PL_ORDER_MAKES_VALUES, op, call});
+    else if (expr ? expr->is_partial : is_missing)
+        add(arena, own, (pl_order_reader){PL_ORDER_UNKNOWN_USE, op});
+}
+
+static readers read_operator(pl_analysis *analysis, pl_op *op) {
+    pl_arena *arena = analysis->arena;
+    readers own = {0};
+    switch (op->type.kind) {
+    case PL_OP_PROJECT:
+        read_expression(arena, op, PL_OUTPUT, &own);
+        break;
+    case PL_OP_FILTER:
+        read_expression(arena, op, PL_CONDITION, &own);
+        break;
+    case PL_OP_GENERATE:
+        read_expression(arena, op, PL_GENERATOR, &own);
+        break;
+    case PL_OP_HASH_AGGREGATE:
+    case PL_OP_SORT_AGGREGATE:
+        read_aggregate(arena, op, &own);
+        read_expression(arena, op, PL_OUTPUT, &own);
+        break;
+    case PL_OP_WINDOW:
+        if (!pl_op_expr(op, PL_FUNCTIONS))
+            add(arena, &own, (pl_order_reader){PL_ORDER_UNKNOWN_USE, op});
+        // RAPIDS also lists the columns that it passes on.
+        for (const pl_expr *item = pl_expr_child(pl_op_expr(op, PL_FUNCTIONS), 0); item; item = item->next)
+            if (item->kind != PL_EXPR_COLUMN)
+                read_window_function(analysis, op, item, &own);
+        break;
+    case PL_OP_TOP_N:
+        read_top_n(analysis, op, &own);
+        read_expression(arena, op, PL_OUTPUT, &own);
+        break;
+    case PL_OP_LOCAL_LIMIT:
+    case PL_OP_GLOBAL_LIMIT:
+    case PL_OP_COLLECT_LIMIT:
+        add(arena, &own, (pl_order_reader){PL_ORDER_FILLS_LIMIT, op});
+        break;
+    case PL_OP_SAMPLE:
+        add(arena, &own, (pl_order_reader){PL_ORDER_DRAWS_SAMPLE, op});
+        break;
+    case PL_OP_USER_CODE:
+    case PL_OP_COGROUP:
+    case PL_OP_STATEFUL:
+        add(arena, &own, (pl_order_reader){PL_ORDER_IN_USER_CODE, op});
+        break;
+    case PL_OP_UNKNOWN:
+    case PL_OP_GAP:
+    case PL_OP_CACHE:
+        add(arena, &own, (pl_order_reader){PL_ORDER_UNKNOWN_USE, op});
+        break;
+    default:
+        break;
+    }
+    return own;
+}
+
+static order_facts *facts_of(pl_analysis *analysis, pl_op *op) {
+    if (!analysis->order)
+        analysis->order = PL_NEW_ARRAY(analysis->arena, order_facts, analysis->plan->ops.count);
+    order_facts *facts = &analysis->order[op->index];
+    if (!facts->is_asked)
+        *facts = (order_facts){.is_asked = true, .own = read_operator(analysis, op)};
+    return facts;
+}
+
+bool pl_reads_order(pl_analysis *analysis, pl_op *op) {
+    return facts_of(analysis, op)->own.count > 0;
+}
+
+// The operator that gets its rows in their order. One row has no order, and a semi join only probes its broadcast.
+static pl_op *successor(pl_analysis *analysis, pl_op *op) {
+    const pl_statistics *stats = pl_statistics_of(analysis, op);
+    pl_op *consumer = pl_op_is(op->parent, PL_OP_CACHE) ? op->parent : pl_op_consumer(op);
+    if (stats->is_limited && stats->max_rows == 1 && !stats->rows_are_measured)
+        return NULL;
+    if (pl_op_is(consumer, PL_OP_BROADCAST_HASH_JOIN) && op == pl_op_input(consumer, 1) &&
+        pl_join_only_tests_left(pl_arguments_of(consumer)->join_type))
+        return NULL;
+    return consumer;
+}
+
+// The two steps of an aggregate or a limit are one reader to the user.
+static bool repeats(const pl_order_reader *reader, const pl_order_reader *later) {
+    for (const pl_op *op = later ? later->op : NULL; later && later->op == op; later = later->next)
+        if (later->use == reader->use &&
+            (reader->use == PL_ORDER_FILLS_LIMIT || (reader->call && pl_expr_equal(reader->call, later->call))))
+            return true;
+    return false;
+}
+
+static const pl_order_reader *link(pl_order_reader *reader, const pl_order_reader *next) {
+    reader->next = next;
+    reader->sure = reader->use >= PL_ORDER_MAKES_VALUES ? reader : next ? next->sure : NULL;
+    return reader;
+}
+
+// A list cannot branch, so where several consumers have readers, an unknown one stands for those of all but one.
+static const pl_order_reader *merge(pl_arena *arena, const pl_order_reader *kept, const pl_order_reader *other) {
+    if (!kept || !other || kept == other)
+        return kept ? kept : other;
+    pl_order_reader *stand_in = PL_NEW(arena, pl_order_reader);
+    *stand_in = (pl_order_reader){PL_ORDER_UNKNOWN_USE, other->sure ? kept->op : other->op};
+    return link(stand_in, other->sure ? other : kept);
+}
+
+static void finish(pl_analysis *analysis, pl_op *op, order_facts *facts) {
+    pl_op *next = successor(analysis, op);
+    facts->after = next ? facts_of(analysis, next)->from : NULL;
+    PL_EACH (i, op->reusers)
+        facts->after = merge(analysis->arena, facts->after, facts_of(analysis, op->reusers.items[i])->after);
+    if (!op->parent && (op->plan->lacks & PL_LACKS_OPERATORS)) {
+        pl_order_reader *missing = PL_NEW(analysis->arena, pl_order_reader);
+        *missing = (pl_order_reader){PL_ORDER_UNKNOWN_USE, op};
+        facts->after = missing;
+    }
+    facts->from = facts->after;
+    for (size_t i = facts->own.count; i-- > 0;)
+        if (!repeats(&facts->own.items[i], facts->after))
+            facts->from = link(&facts->own.items[i], facts->from);
+    facts->is_done = true;
+}
+
+// An operator that gets its rows and has not been reached yet.
+static pl_op *next_to_open(pl_analysis *analysis, pl_op *op, order_facts *facts) {
+    pl_op *next = successor(analysis, op);
+    while ((!next || facts_of(analysis, next)->is_open) && facts->next_reuser < op->reusers.count)
+        next = op->reusers.items[facts->next_reuser++];
+    return next && !facts_of(analysis, next)->is_open ? next : NULL;
+}
+
+// Only what lies above `op` is read, and each operator once.
+const pl_order_reader *pl_order_readers_after(pl_analysis *analysis, pl_op *op) {
+    pl_ops path = {0};
+    if (!facts_of(analysis, op)->is_done)
+        PL_PUSH(analysis->arena, path, op);
+    while (path.count) {
+        pl_op *top = PL_LAST(path);
+        order_facts *facts = facts_of(analysis, top);
+        facts->is_open = true;
+        pl_op *next = next_to_open(analysis, top, facts);
+        if (next) {
+            PL_PUSH(analysis->arena, path, next);
+        } else {
+            finish(analysis, top, facts);
+            path.count--;
+        }
+    }
+    return facts_of(analysis, op)->after;
+}

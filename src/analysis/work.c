@@ -1,0 +1,128 @@
+#include "analysis/work.h"
+
+#include "analysis/condition.h"
+#include "analysis/place.h"
+#include "analysis/properties.h"
+#include "plan/function.h"
+
+static const pl_work NO_WORK = {0};
+
+const pl_expr *pl_find_in_operator(pl_op *op, bool (*test)(const pl_expr *)) {
+    static const pl_role ROLES[] = {PL_OUTPUT, PL_CONDITION, PL_FUNCTIONS, PL_KEYS};
+    const pl_expr *found = NULL;
+    if (pl_op_has(op, PL_IS_PLUMBING | PL_IS_EXCHANGE) || op->type.inputs == 0)
+        return NULL;
+    for (size_t i = 0; i < PL_COUNT(ROLES) && !found; i++)
+        found = pl_expr_find(pl_op_expr(op, ROLES[i]), test);
+    return found;
+}
+
+static bool may_hide_udf(pl_op *op, pl_role role) {
+    return pl_op_may_hold(op, role, PL_A_SCALA_UDF) && pl_op_expr(op, role)->is_partial;
+}
+
+bool pl_may_run_user_code(pl_op *op) {
+    return pl_op_has(op, PL_RUNS_PYTHON) || pl_op_is(op, PL_OP_USER_CODE) || pl_op_is(op, PL_OP_COGROUP) ||
+           pl_find_in_operator(op, pl_is_udf_call) || may_hide_udf(op, PL_OUTPUT) || may_hide_udf(op, PL_CONDITION) ||
+           may_hide_udf(op, PL_FUNCTIONS);
+}
+
+static bool is_heavy_call(const pl_expr *expr) {
+    static const char *const NAMES[] = {
+        "aes_decrypt",    "aes_encrypt", "from_avro",       "from_csv",       "from_json",
+        "from_protobuf",  "from_xml",    "get_json_object", "invoke",         "lambdafunction",
+        "levenshtein",    "md5",         "parse_json",      "regexp_extract", "regexp_extract_all",
+        "regexp_replace", "rlike",       "sentences",       "sha1",           "sha2",
+        "to_json",        "xpath",       "xpath_string"};
+    for (size_t i = 0; expr->kind == PL_EXPR_CALL && i < PL_COUNT(NAMES); i++)
+        if (pl_expr_is_call(expr, NAMES[i]))
+            return true;
+    return false;
+}
+
+const pl_expr *pl_heavy_call_of(pl_op *op) {
+    return pl_find_in_operator(op, is_heavy_call);
+}
+
+static bool is_jdbc(pl_op *op) {
+    return pl_op_is(op, PL_OP_SCAN) && pl_op_scan(op)->format == PL_FORMAT_JDBC;
+}
+
+static bool is_serial(pl_analysis *analysis, pl_op *op) {
+    const pl_partitioning *partitioning = &pl_properties_of(analysis, op)->partitioning;
+    return partitioning->count == 1 || (is_jdbc(op) && pl_op_scan(op)->jdbc_partitions == 1);
+}
+
+// A sort aggregate is content with the user's sort if that starts with its keys.
+static bool is_users_sort(pl_analysis *analysis, pl_op *op) {
+    if (!pl_op_is(op, PL_OP_SORT))
+        return false;
+    pl_op *consumer = pl_op_consumer(op);
+    const pl_expr *order = pl_op_expr(op, PL_ORDER),
+                  *keys = pl_op_is(consumer, PL_OP_SORT_AGGREGATE) ? pl_op_expr(consumer, PL_KEYS) : NULL;
+    return !pl_properties_of(analysis, op)->required.needs_order || (order && keys && order->count > keys->count);
+}
+
+static pl_op *either(pl_op *first, pl_op *second) {
+    return first ? first : second;
+}
+
+static pl_work derive(pl_analysis *analysis, pl_op *op) {
+    pl_work work = {.reads_shuffle = pl_op_is(op, PL_OP_SHUFFLE) || pl_op_is(op->reuses, PL_OP_SHUFFLE)};
+    for (size_t i = 0; i < op->inputs.count && !pl_op_has(op, PL_IS_EXCHANGE); i++) {
+        const pl_work *input = &analysis->work[op->inputs.items[i]->index];
+        work.costly = either(work.costly, input->costly);
+        work.parallel = either(work.parallel, input->parallel);
+        work.reads_shuffle |= input->reads_shuffle;
+        if (!pl_op_is(op, PL_OP_UNION))
+            work.serial = either(work.serial, input->serial);
+        if (pl_op_has(op, PL_KEEPS_ORDER) || pl_op_is(op, PL_OP_COALESCE) || pl_op_is(op, PL_OP_GENERATE) ||
+            pl_op_is(op, PL_OP_BROADCAST_HASH_JOIN) || pl_op_is(op, PL_OP_SORT))
+            work.user_sort = either(work.user_sort, input->user_sort);
+    }
+    if (is_jdbc(op) || pl_op_is(op, PL_OP_NESTED_LOOP_JOIN) || pl_op_is(op, PL_OP_CARTESIAN_PRODUCT) ||
+        pl_may_run_user_code(op))
+        work.costly = op;
+    if (work.costly == op || pl_op_has(op, PL_IS_JOIN | PL_IS_AGGREGATE) || pl_op_is(op, PL_OP_WINDOW) ||
+        (pl_op_is(op, PL_OP_FILTER) && !pl_drops_only_nulls(op)) || pl_heavy_call_of(op))
+        work.parallel = op;
+    if (is_users_sort(analysis, op))
+        work.user_sort = op;
+    if (pl_op_is(op, PL_OP_CARTESIAN_PRODUCT))
+        work.serial = NULL;
+    else if (!work.serial && is_serial(analysis, op))
+        work.serial = op;
+    return work;
+}
+
+const pl_work *pl_work_of(pl_analysis *analysis, const pl_op *op) {
+    if (op && !analysis->work) {
+        const pl_ops *order = pl_bottom_up(analysis);
+        analysis->work = PL_NEW_ARRAY(analysis->arena, pl_work, order->count);
+        PL_EACH (i, *order)
+            analysis->work[order->items[i]->index] = derive(analysis, order->items[i]);
+    }
+    return op ? &analysis->work[op->index] : &NO_WORK;
+}
+
+static bool is_step(pl_analysis *analysis, pl_op *op) {
+    (void)analysis;
+    if (!pl_op_is(op, PL_OP_PROJECT))
+        return !pl_op_has(op, PL_IS_PLUMBING);
+    return pl_may_run_user_code(op) || pl_heavy_call_of(op) || pl_find_in_operator(op, pl_is_nondeterministic_call);
+}
+
+pl_op *pl_next_step(pl_analysis *analysis, const pl_op *op) {
+    return pl_find_upward(analysis, pl_op_consumer(op), is_step);
+}
+
+static bool is_step_but_no_sort(pl_analysis *analysis, pl_op *op) {
+    return !pl_op_is(op, PL_OP_SORT) && is_step(analysis, op);
+}
+
+bool pl_is_last_step(pl_analysis *analysis, const pl_op *op) {
+    const pl_op *next = pl_find_upward(analysis, pl_op_consumer(op), is_step_but_no_sort);
+    if (!next)
+        return op->scope != PL_SCOPE_CACHED;
+    return pl_op_is(next, PL_OP_WRITE) || pl_op_is(next, PL_OP_COMMAND) || pl_op_is(next, PL_OP_COLLECT_LIMIT);
+}

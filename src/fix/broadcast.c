@@ -1,0 +1,79 @@
+#include "fix/broadcast.h"
+
+#include "analysis/joins.h"
+#include "analysis/order.h"
+#include "analysis/statistics.h"
+#include "analysis/tables.h"
+#include "analysis/work.h"
+#include "fix/advice.h"
+
+// The user's repartition of this input, if the join is all that it serves.
+static pl_op *repartition_for(pl_analysis *analysis, pl_op *join, size_t side) {
+    pl_op *shuffle = pl_own_input_shuffle(analysis, join, side);
+    if (!shuffle || shuffle->reusers.count || pl_arguments_of(shuffle)->origin <= PL_ORIGIN_REQUIRED)
+        return NULL;
+    bool serves_more = pl_work_of(analysis, pl_op_input(join, side))->costly || pl_partitioning_user(analysis, join) ||
+                       pl_order_readers_after(analysis, shuffle) != pl_order_readers_after(analysis, join);
+    return serves_more ? NULL : shuffle;
+}
+
+bool pl_broadcast_saves_shuffle(pl_analysis *analysis, pl_op *join, size_t side) {
+    pl_op *shuffle = pl_own_input_shuffle(analysis, join, side);
+    if (!shuffle || pl_arguments_of(shuffle)->origin > PL_ORIGIN_REQUIRED)
+        return repartition_for(analysis, join, side) != NULL;
+    return !shuffle->reusers.count;
+}
+
+// After a groupBy or a limit, it is the result that is small and not the table.
+static const char *table_to_hint(pl_analysis *analysis, pl_op *join, size_t side) {
+    const char *table = pl_sole_table(analysis, pl_op_input(join, side)),
+               *other = pl_sole_table(analysis, pl_op_input(join, !side));
+    const pl_statistics *stats = pl_statistics_of(analysis, pl_op_input(join, side));
+    bool is_plain = !stats->is_aggregated && !stats->is_limited && !stats->is_joined &&
+                    pl_tables_of(analysis, pl_op_input(join, side))->sources == 1;
+    return table && is_plain && !(other && strcmp(table, other) == 0) ? table : NULL;
+}
+
+pl_fix_edit pl_broadcast_hint(pl_analysis *analysis, pl_op *join, size_t side) {
+    pl_arena *arena = analysis->arena;
+    const char *table = table_to_hint(analysis, join, side),
+               *input = pl_format(arena, "the join's %s side", side ? "right" : "left");
+    // A hint outside a subquery does not reach the tables in it.
+    const char *place =
+        pl_join_only_tests_left(pl_arguments_of(join)->join_type) ? ", inside the subquery if it is one" : "";
+    const char *words =
+        table ? pl_format(arena,
+                          "join with F.broadcast(%s), or in SQL /*+ BROADCAST(%s) */ (by its alias if it has one%s)",
+                          table, table, place)
+              : pl_format(arena, "wrap %s in F.broadcast(...), or in SQL put /*+ BROADCAST(its_alias) */%s", input,
+                          place);
+    return pl_reword(pl_broadcast_input(join, (int)side, table ? table : input),
+                     pl_format(arena, "%s, in place of any other join hint", words));
+}
+
+static pl_fix advise_set_operation(pl_arena *arena, pl_op *join) {
+    bool is_anti = pl_arguments_of(join)->join_type == PL_JOIN_LEFT_ANTI;
+    return pl_manual_fix(
+        pl_format(arena,
+                  "Spark ignores a hint under %s, so write a.join(F.broadcast(b), [a[x].eqNullSafe(b[y]) for x, y in "
+                  "zip(a.columns, b.columns)], \"%s\").distinct(); if this is such a join already, add only the hint",
+                  is_anti ? "EXCEPT or .subtract()" : "INTERSECT", is_anti ? "left_anti" : "left_semi"));
+}
+
+pl_fix pl_broadcast_fix(pl_analysis *analysis, pl_op *join, size_t side) {
+    if (pl_may_be_set_operation(join))
+        return advise_set_operation(analysis->arena, join);
+    bool saves_shuffle = pl_broadcast_saves_shuffle(analysis, join, 0) || pl_broadcast_saves_shuffle(analysis, join, 1);
+    pl_fix fix =
+        pl_exact_fix(analysis->arena, saves_shuffle ? PL_FEWER_SHUFFLES : 0, pl_broadcast_hint(analysis, join, side));
+    for (size_t input = 0; input < 2; input++) {
+        pl_op *shuffle = repartition_for(analysis, join, input);
+        if (!shuffle)
+            continue;
+        const char *call = pl_name_repartition(analysis, shuffle);
+        pl_fix_add_edit(analysis->arena, &fix,
+                        pl_reword(pl_remove_step(shuffle, call), pl_format(analysis->arena, "remove %s from %s", call,
+                                                                           pl_name_rows(analysis, shuffle))));
+    }
+    return fix;
+}
