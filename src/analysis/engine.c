@@ -1,6 +1,7 @@
 #include "analysis/engine.h"
 
 #include "base/text.h"
+#include "plan/photon.h"
 
 enum {
     REASON_BYTES = 400
@@ -16,28 +17,16 @@ static const char *tidy(pl_arena *arena, pl_str text) {
     return line.len ? pl_shorten(arena, pl_buf_str(&line), REASON_BYTES) : NULL;
 }
 
-// Older runtimes spell it with a small letter.
-static const char *node_title(const pl_plan *plan) {
-    return pl_str_has(pl_str_take(plan->explanation, 1 << 16), "reference node:") ? "reference node:"
-                                                                                  : "Reference node:";
+static bool is_line_of(pl_str line, const pl_op *op) {
+    return pl_str_equal(pl_str_take(line, op->name.len), op->name);
 }
 
-// Photon lists its reasons after "because:", each followed by "Reference node:" and the operator's line.
-static pl_str photon_reason(const pl_op *op) {
-    enum {
-        MAX_REASONS = 32
-    };
-    pl_str rest = pl_str_after(pl_str_take(op->plan->explanation, 1 << 16), "because:"), first = {0};
-    const char *title = node_title(op->plan);
-    for (int i = 0; rest.len && i < MAX_REASONS; i++) {
-        pl_str reason = pl_str_before(rest, title);
-        rest = pl_str_trim(pl_str_after(rest, title));
-        pl_str node = pl_str_split(&rest, '\n');
-        if (pl_str_equal(pl_str_take(node, op->name.len), op->name))
-            return reason;
-        first = i ? first : reason;
-    }
-    return first;
+// The reason that refers to the operator, or else the first.
+static pl_str photon_reason(const pl_photon_explanation *photon, const pl_op *op) {
+    PL_EACH (i, photon->reasons)
+        if (is_line_of(photon->reasons.items[i].node, op))
+            return photon->reasons.items[i].text;
+    return photon->reasons.count ? photon->reasons.items[0].text : (pl_str){0};
 }
 
 // The engine's operator whose rows it reads, or NULL.
@@ -67,15 +56,13 @@ static bool is_usual_end(pl_op *op) {
 }
 
 // The operator that Photon names as unsupported, for a plan in which none reads Photon's rows.
-static void add_named_by_photon(pl_analysis *analysis, pl_fallbacks *fallbacks) {
+static void add_named_by_photon(pl_analysis *analysis, const pl_photon_explanation *photon, pl_fallbacks *fallbacks) {
     const pl_plan *plan = analysis->plan;
-    pl_str named = pl_str_trim(pl_str_after(plan->explanation, node_title(plan)));
-    named = named.len ? named : pl_str_after(plan->explanation, "Unsupported node: ");
-    for (size_t i = plan->ops.count; named.len && i-- > 0;) {
+    for (size_t i = plan->ops.count; photon->unsupported_node.len && i-- > 0;) {
         pl_op *op = plan->ops.items[i];
-        if (pl_op_runs(op) && pl_str_equal(pl_str_take(named, op->name.len), op->name) && !is_usual_end(op)) {
+        if (pl_op_runs(op) && is_line_of(photon->unsupported_node, op) && !is_usual_end(op)) {
             PL_PUSH(analysis->arena, *fallbacks,
-                    (pl_fallback){op, NULL, PL_ENGINE_PHOTON, tidy(analysis->arena, photon_reason(op))});
+                    (pl_fallback){op, NULL, PL_ENGINE_PHOTON, tidy(analysis->arena, photon_reason(photon, op))});
             return;
         }
     }
@@ -94,7 +81,8 @@ pl_fallbacks pl_find_fallbacks(pl_analysis *analysis) {
     const pl_ops *ops = &analysis->plan->ops;
     pl_engine engine = engine_of(analysis->plan);
     pl_fallbacks fallbacks = {0};
-    if (engine == PL_ENGINE_SPARK || pl_str_has(analysis->plan->explanation, "is fully supported"))
+    pl_photon_explanation photon = pl_read_photon_explanation(analysis->arena, analysis->plan->explanation);
+    if (engine == PL_ENGINE_SPARK || photon.is_fully_supported)
         return fallbacks;
     // By operator index: it is blamed already, or runs on Spark only because something below it does.
     bool *is_explained = PL_NEW_ARRAY(analysis->arena, bool, ops->count);
@@ -108,7 +96,7 @@ pl_fallbacks pl_find_fallbacks(pl_analysis *analysis) {
             culprit && (culprit->note.len ? culprit == op
                                           : !is_explained[culprit->index] && !is_usual_end(culprit) && !culprit->cut);
         if (is_new) {
-            pl_str reason = engine == PL_ENGINE_PHOTON ? photon_reason(culprit) : culprit->note;
+            pl_str reason = engine == PL_ENGINE_PHOTON ? photon_reason(&photon, culprit) : culprit->note;
             PL_PUSH(analysis->arena, fallbacks, (pl_fallback){culprit, native, engine, tidy(analysis->arena, reason)});
             is_explained[culprit->index] = true;
         }
@@ -116,6 +104,6 @@ pl_fallbacks pl_find_fallbacks(pl_analysis *analysis) {
             is_explained[op->parent->index] = true;
     }
     if (!fallbacks.count)
-        add_named_by_photon(analysis, &fallbacks);
+        add_named_by_photon(analysis, &photon, &fallbacks);
     return fallbacks;
 }

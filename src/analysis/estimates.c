@@ -1,6 +1,5 @@
 #include "analysis/estimates.h"
 
-#include "base/brackets.h"
 #include "base/hash.h"
 
 // A logical join and its physical one test the same columns, though in another order and not equally often.
@@ -61,9 +60,7 @@ static const pl_op *recall(const matcher *self, const pl_map *map, uint64_t key)
 static void index_logical(matcher *self, pl_op *op) {
     pl_exprs columns = {0};
     if (pl_str_is(op->name, "Join") && op->inputs.count == 2) {
-        pl_str rest = pl_op_arguments(op);
-        pl_next_argument(&rest);
-        pl_expr_columns(self->arena, pl_expr_parse(self->arena, pl_next_argument(&rest)), &columns);
+        pl_expr_columns(self->arena, pl_op_expr(op, PL_CONDITION), &columns);
         if (!columns.count)
             return;
         remember(self, &self->joins, column_set_key(&columns), op);
@@ -71,8 +68,7 @@ static void index_logical(matcher *self, pl_op *op) {
         PL_PUSH(self->arena, group->logical, op);
     } else if (pl_str_is(op->name, "Relation") || pl_str_is(op->name, "RelationV2") ||
                pl_str_is(op->name, "LocalRelation")) {
-        pl_str list = pl_bracket_group(pl_str_drop(op->label, pl_str_before(op->label, "[").len));
-        pl_expr_columns(self->arena, pl_expr_parse_list(self->arena, list), &columns);
+        pl_expr_columns(self->arena, pl_op_expr(op, PL_OUTPUT), &columns);
         PL_EACH (i, columns)
             remember(self, &self->relations, (uint64_t)columns.items[i]->id, op);
     }
@@ -102,9 +98,9 @@ const pl_op **pl_match_estimates(pl_analysis *analysis) {
         pl_op *op = plan->ops.items[i];
         pl_exprs columns = {0};
         if (pl_op_has(op, PL_IS_JOIN)) {
-            pl_expr_columns(self.arena, pl_op_clause(op, PL_LEFT_KEYS), &columns);
-            pl_expr_columns(self.arena, pl_op_clause(op, PL_RIGHT_KEYS), &columns);
-            pl_expr_columns(self.arena, pl_op_clause(op, PL_CONDITION), &columns);
+            pl_expr_columns(self.arena, pl_op_expr(op, PL_LEFT_KEYS), &columns);
+            pl_expr_columns(self.arena, pl_op_expr(op, PL_RIGHT_KEYS), &columns);
+            pl_expr_columns(self.arena, pl_op_expr(op, PL_CONDITION), &columns);
             const pl_op *join = recall(&self, &self.joins, column_set_key(&columns));
             match_inputs(matches, op, join);
             namesakes *group = namesakes_of(&self, &columns);
@@ -114,7 +110,7 @@ const pl_op **pl_match_estimates(pl_analysis *analysis) {
                 PL_PUSH(self.arena, wanted, group);
             group->is_wanted |= !join;
         } else if ((pl_op_is(op, PL_OP_SCAN) || pl_op_is(op, PL_OP_LOCAL_TABLE)) && !matches[i]) {
-            pl_expr_columns(self.arena, pl_op_clause(op, PL_OUTPUT), &columns);
+            pl_expr_columns(self.arena, pl_op_expr(op, PL_OUTPUT), &columns);
             for (size_t column = 0; column < columns.count && !matches[i]; column++)
                 matches[i] = recall(&self, &self.relations, (uint64_t)columns.items[column]->id);
         }

@@ -13,7 +13,8 @@ core_sources += files(
   'signature.c',
   'window.c',
 )
-foreach language : ['argument', 'expr', 'type']
-  core_sources += [bison.process(grammar / language + '_grammar.y'), re2c.process(grammar / language + '_lexer.re')]
-endforeach
+core_sources += [bison.process(grammar / 'argument_grammar.y'), re2c.process(grammar / 'argument_lexer.re')]
+core_sources += [bison.process(grammar / 'expr_grammar.y'), re2c.process(grammar / 'expr_lexer.re')]
+core_sources += [bison.process(grammar / 'type_grammar.y'), re2c.process(grammar / 'type_lexer.re')]
+core_sources += re2c.process(grammar / 'photon_explanation.re')
 core_sources += re2c.process(grammar / 'scan_lexer.re')

@@ -5,7 +5,7 @@
 enum {
     SAME_LAYOUT = PL_KEEPS_PARTITIONING | PL_KEEPS_ORDER,
     SAME_ROWS = PL_KEEPS_COLUMNS | PL_ADDS_NO_ROWS,
-    PLUMBING = SAME_LAYOUT | SAME_ROWS | PL_IS_PLUMBING,
+    PLUMBING = SAME_LAYOUT | SAME_ROWS | PL_KEEPS_ROWS | PL_IS_PLUMBING,
 };
 
 static const struct {
@@ -17,14 +17,14 @@ static const struct {
                        "an operator that planlint does not know"},
     [PL_OP_GAP] = {PL_ANY_INPUTS, PL_HIDES_DISTRIBUTION, "", "lines that are missing"},
     [PL_OP_ADAPTIVE] = {1, PLUMBING, "", "adaptive query"},
-    [PL_OP_WRAPPER] = {1, PLUMBING, "", "pass rows on"},
-    [PL_OP_TRANSITION] = {1, PLUMBING, "", "convert between rows and columns"},
+    [PL_OP_WRAPPER] = {1, PLUMBING | PL_IS_PASS_THROUGH, "", "pass rows on"},
+    [PL_OP_TRANSITION] = {1, PLUMBING | PL_IS_PASS_THROUGH, "", "convert between rows and columns"},
     [PL_OP_SHUFFLE_STAGE] = {1, PLUMBING | PL_IS_STAGE, "", "shuffle stage"},
     [PL_OP_BROADCAST_STAGE] = {1, PLUMBING | PL_IS_STAGE, "", "broadcast stage"},
     [PL_OP_CACHE_STAGE] = {1, PLUMBING | PL_IS_STAGE, "", "cache stage"},
-    [PL_OP_SHUFFLE_READ] = {1, SAME_ROWS | PL_IS_PLUMBING, "", "read the shuffle"},
-    [PL_OP_SHUFFLE] = {1, SAME_ROWS | PL_IS_EXCHANGE, "", "shuffle"},
-    [PL_OP_BROADCAST] = {1, SAME_ROWS | PL_IS_EXCHANGE, "", "broadcast"},
+    [PL_OP_SHUFFLE_READ] = {1, SAME_ROWS | PL_KEEPS_ROWS | PL_IS_PLUMBING, "", "read the shuffle"},
+    [PL_OP_SHUFFLE] = {1, SAME_ROWS | PL_KEEPS_ROWS | PL_IS_EXCHANGE, "", "shuffle"},
+    [PL_OP_BROADCAST] = {1, SAME_ROWS | PL_KEEPS_ROWS | PL_IS_EXCHANGE, "", "broadcast"},
     [PL_OP_REUSED_EXCHANGE] = {0, 0, "O", "reuse an exchange"},
     [PL_OP_SUBQUERY] = {1, PLUMBING, "", "subquery"},
     [PL_OP_PRUNING_SUBQUERY] = {PL_ANY_INPUTS, 0, "", "partition pruning subquery"},
@@ -37,7 +37,7 @@ static const struct {
     [PL_OP_CACHE] = {0, 0, "O", "cached plan"},
     [PL_OP_FILTER] = {1, SAME_LAYOUT | SAME_ROWS, "", "filter"},
     [PL_OP_PROJECT] = {1, SAME_LAYOUT | PL_ADDS_NO_ROWS, "O", "select"},
-    [PL_OP_SORT] = {1, PL_KEEPS_PARTITIONING | SAME_ROWS, "S", "sort"},
+    [PL_OP_SORT] = {1, PL_KEEPS_PARTITIONING | SAME_ROWS | PL_KEEPS_ROWS, "S", "sort"},
     [PL_OP_HASH_AGGREGATE] = {1, PL_KEEPS_PARTITIONING | PL_ADDS_NO_ROWS | PL_IS_AGGREGATE, "", "aggregate"},
     [PL_OP_SORT_AGGREGATE] = {1, SAME_LAYOUT | PL_ADDS_NO_ROWS | PL_IS_AGGREGATE, "", "aggregate"},
     [PL_OP_SORT_MERGE_JOIN] = {2, PL_IS_JOIN, "LR", "sort-merge join"},

@@ -86,8 +86,10 @@ typedef enum pl_trait {
     PL_HAS_LIMIT = 1 << 12,          // its first number is a limit on its rows
     PL_HIDES_DISTRIBUTION = 1 << 13, // it may need its input grouped or sorted in a way that it does not print
     PL_RUNS_PYTHON = 1 << 14,
-    PL_HOLDS_NUMBERS = 1 << 15, // in Spark itself, this aggregate keeps only values of a fixed size
-    PL_FOLDS_GROUPS = 1 << 16,  // user code that makes one row of each group
+    PL_HOLDS_NUMBERS = 1 << 15,   // in Spark itself, this aggregate keeps only values of a fixed size
+    PL_FOLDS_GROUPS = 1 << 16,    // user code that makes one row of each group
+    PL_KEEPS_ROWS = 1 << 24,      // every row, unchanged: plumbing, a sort or an exchange
+    PL_IS_PASS_THROUGH = 1 << 25, // plumbing within one task, which is no stage, subquery or shuffle read
 } pl_trait;
 
 enum {

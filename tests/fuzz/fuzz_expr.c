@@ -1,10 +1,23 @@
-// The expression lexer and grammar, and the rewrites, with the input as a filter's condition.
+// The grammars of expressions, types and arguments, and the rewrites, with the input as a filter's condition.
 #include <stdlib.h>
 
 #include "fix/rewrite.h"
 #include "parse/parse.h"
+#include "plan/argument_text.h"
+#include "plan/partitioning.h"
+#include "plan/window.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+// The text as the line of an operator of the kind, past the tree's parser.
+static void read_arguments(pl_arena *arena, pl_kind kind, pl_str text) {
+    pl_plan plan = {.arena = arena};
+    pl_op op = {.plan = &plan, .type = pl_operator_of_kind(kind), .name = pl_str_take(text, 0), .label = text};
+    pl_argument_list all = pl_op_all_arguments(&op);
+    PL_EACH (i, all)
+        pl_window_function_of(arena, pl_argument_value(&op, all.items[i])->first);
+    pl_op_partitioning(&op);
+}
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     static const char SCAN[] = "FileScan parquet [n#1L,i#2,s#3,d#4,t#5,r#6] Batched: true, "
@@ -17,6 +30,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     pl_expr_show(&arena, expr);
     pl_expr_show(&arena, pl_expr_parse_list(&arena, text));
     pl_rewrite_terms(pl_parse(&arena, pl_str_of(SCAN))->plans.items[0]->ops.items[0], &expr, 1);
+    pl_data_type_parse(&arena, text);
+    for (pl_kind kind = 0; kind < PL_OP_KIND_COUNT; kind++)
+        read_arguments(&arena, kind, text);
     pl_arena_free(&arena);
     return 0;
 }

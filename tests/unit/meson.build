@@ -1,6 +1,7 @@
 corpus_path = '-DPL_CORPUS="@0@"'.format(meson.project_source_root() / 'corpus')
 
 unit_tests = [
+  'arguments',
   'base',
   'cuts',
   'data_type',
