@@ -7,6 +7,7 @@ from . import edits, promises
 from .linter import lint
 from .query import Query
 from .session import Execution, Refused
+from .shapes import ADAPTIVE_THRESHOLD
 
 MAX_READINGS = 4
 
@@ -44,6 +45,11 @@ class Verdict:
         )
 
 
+def must_keep_rows(finding):
+    """What a conditional fix assumes may be false on these tables, but no hint may change a row."""
+    return finding["applicability"] == "safe" or {edit["action"] for edit in finding["edits"]} == {"broadcast"}
+
+
 def _occurrences(findings):
     counts = Counter()
     for finding in findings:
@@ -67,10 +73,10 @@ class Judge:
         original = Execution(self.session, query)
         found = self._lint(original, [Printing(mode, False) for mode in query.modes])
         may_be_replanned = "AdaptiveSparkPlan" in original.plan("simple")
-        has_safe_fix = any(each["applicability"] == "safe" for findings in found.values() for each in findings)
-        if has_safe_fix:
-            original.rows  # noqa: B018
-        if may_be_replanned and (has_safe_fix or "Join" in original.plan("simple")):
+        must_run = any(must_keep_rows(each) for findings in found.values() for each in findings)
+        if must_run:
+            original.run()
+        if may_be_replanned and (must_run or ADAPTIVE_THRESHOLD in dict(query.settings)):
             found |= self._lint(original, [Printing(query.modes[0], True)])
 
         verdicts = {}
@@ -102,17 +108,19 @@ class Judge:
         return verdicts[0] if verdicts else nowhere
 
     def _fault(self, original, fixed, printing, findings, finding):
-        """Its kind and evidence, or None. What a conditional fix assumes may be false here, so it is not run."""
+        """Its kind and evidence, or None."""
         for edit in finding["edits"]:
             if edit["code"] and edit["code"] not in finding["fix"]:
                 return "its text lacks its edit", edit["code"]
-        if finding["applicability"] == "safe":
-            if fixed.rows != original.rows:
-                return "changes the rows", _difference(original.rows, fixed.rows)
+        if must_keep_rows(finding):
+            if fixed.run() != original.run():
+                return "changes the rows", _difference(original.run(), fixed.run())
             if fixed.schema != original.schema:
                 return "changes the columns", f"{fixed.schema} for {original.schema}"
-            if broken := promises.broken(finding["promises"], original, fixed):
-                return "breaks its promise", ", ".join(broken)
+        if broken := promises.broken(finding["promises"], original, fixed, may_run=must_keep_rows(finding)):
+            return "breaks its promise", ", ".join(broken)
+        if harm := promises.harm(finding["promises"], original, fixed):
+            return "does harm", harm
         (left,) = self._lint(fixed, [printing]).values()
         before, after = _occurrences(findings), _occurrences(left)
         for each in left:

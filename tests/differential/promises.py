@@ -87,7 +87,7 @@ def _prunes_partitions(before, after):
     return after.rows_read < before.rows_read or bool(new)
 
 
-CHECKS = {
+BY_PLAN = {
     "fewer-shuffles": _fewer("Exchange "),
     "fewer-sorts": _fewer("Sort "),
     "fewer-scans": lambda before, after: _scan_count(after) < _scan_count(before),
@@ -95,12 +95,23 @@ CHECKS = {
     "fewer-broadcasts": _fewer("BroadcastExchange"),
     "fewer-nested-loops": _fewer("BroadcastNestedLoopJoin|CartesianProduct"),
     "fewer-python-steps": _fewer(r"\w+EvalPython"),
+    "more-tasks": lambda before, after: _work_in_one_task(after) < _work_in_one_task(before),
+}
+BY_RUN = {
     "fewer-files-written": lambda before, after: len(after.files) < len(before.files),
     "pushes-filter": _pushes_filter,
     "prunes-partitions": _prunes_partitions,
-    "more-tasks": lambda before, after: _work_in_one_task(after) < _work_in_one_task(before),
 }
 
 
-def broken(promises, before, after):
-    return [promise for promise in promises if not CHECKS[promise](before, after)]
+def broken(promises, before, after, may_run):
+    checks = {**BY_PLAN, **BY_RUN}
+    return [each for each in promises if (may_run or each not in BY_RUN) and not checks[each](before, after)]
+
+
+def harm(promises, before, after):
+    """What the fix makes worse, or None."""
+    if "fewer-shuffles" in promises and _work_in_one_task(after) > _work_in_one_task(before):
+        return "more work in a single task"
+    buys_with_shuffles = {"more-tasks", "fewer-files-written", "fewer-nested-loops", "fewer-broadcasts"} & {*promises}
+    return "more shuffles" if not buys_with_shuffles and BY_PLAN["fewer-shuffles"](after, before) else None

@@ -1,5 +1,6 @@
 """One Spark session, which plans and runs queries as cheaply as it can."""
 
+import logging
 from functools import cached_property
 from pathlib import Path
 
@@ -71,6 +72,7 @@ class Session:
         }
         self.spark = SparkSession.builder.master("local[1]").config(map={**FAST, **SETTINGS, **local}).getOrCreate()
         self.spark.sparkContext.setLogLevel("OFF")
+        logging.disable()  # PySpark 4 logs each error that it raises
         self.major = int(self.spark.version.split(".")[0])
         self.spark.udf.register("score", lambda number: None if number is None else number * 2, "bigint")
         tables.create(self.spark, tables.available(self.major))
@@ -114,13 +116,16 @@ class Execution:
         return self._plans[mode]
 
     def final_plan(self, mode):
-        self.rows  # noqa: B018
+        self.run()
         return self._explain(mode, has_run=True)
+
+    def run(self):
+        """Its rows as text, sorted unless their order is part of the result."""
+        return self._rows
 
     @cached_property
     @_refusing
-    def rows(self):
-        """As text, and sorted unless their order is part of the result."""
+    def _rows(self):
         self.session.use(self.query.settings)
         spark = self.session.spark
         if self.query.sink:
@@ -141,7 +146,7 @@ class Execution:
     @cached_property
     def rows_read(self):
         """By all its scans, as Spark measured them."""
-        self.rows  # noqa: B018
+        self.run()
         total, pending = 0, [self._frame._jdf.queryExecution().executedPlan()]
         while pending:
             operator = pending.pop()

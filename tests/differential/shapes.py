@@ -1,6 +1,6 @@
 """For each rule, code that tends to draw it or to look as if it should. Each takes a frame and gives the next."""
 
-from . import conditions, joins, orders, steps
+from . import conditions, joins, orders, steps, tables
 from .frame import INTEGERS, expression
 
 THRESHOLD = "spark.sql.autoBroadcastJoinThreshold"
@@ -80,6 +80,12 @@ def redundant_exchange(frame):
         )
     if random.chance(0.15):
         return random.weighted(orders.IDIOMS)(frame)
+    if random.chance(0.05) and (key := frame.named("k")):  # to meet a table's buckets
+        random.settings[THRESHOLD] = "-1"
+        frame = steps.repartition(steps.aggregate(frame, [key]), [key], tables.TABLES["bucketed"].buckets)
+        return joins.equi_join(frame, steps.read(random, tables.TABLES["bucketed"]))
+    if random.chance(0.05):  # to spread one partition
+        frame = steps.limit(frame)
     return heavy(light(steps.repartition(frame)))
 
 
