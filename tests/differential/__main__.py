@@ -5,12 +5,13 @@ import sys
 import tempfile
 import time
 from collections import Counter, defaultdict
+from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
 from .compose import compose
 from .judge import Judge
-from .session import Refused, Session
+from .session import Execution, Refused, Session
 from .shapes import SHAPES
 from .shrink import shrink
 
@@ -25,8 +26,14 @@ def parse_arguments():
     parser.add_argument("--rule", action="append", default=[], choices=SHAPES, metavar="RULE", help="only its fixes")
     parser.add_argument("--query", action="append", type=int, help="only the seed's query with this number")
     parser.add_argument("--shrink", action="store_true", help="cut down the query of the first fault of each kind")
-    parser.add_argument("--verbose", action="store_true", help="print every query and its fixes")
+    parser.add_argument("--verbose", action="store_true", help="print every query and fix, and the plans of faults")
     return parser.parse_args()
+
+
+def print_plans(session, verdict):
+    for query in filter(None, (verdict.query, verdict.fixed)):
+        with suppress(Refused):
+            print(Execution(session, query).plan("simple"))
 
 
 def print_totals(by_rule, queries, refused, seconds):
@@ -61,6 +68,8 @@ def main(options, folder):
                 shown = shrink(judge, verdict) if options.shrink and (rule, verdict.fault) not in kinds else verdict
                 kinds.add((rule, verdict.fault))
                 print(f"FAULT in query {number} of seed {options.seed}: {shown}\n", flush=True)
+                if options.verbose:
+                    print_plans(session, shown)
             elif options.verbose:
                 print(f"  held: {verdict.finding['fix']} [{rule}]")
     print(f"Spark {session.spark.version}, seed {options.seed}")

@@ -15,7 +15,7 @@ KINDS = {
     "Join": ("join",),
     "CartesianProduct": ("join",),
     "BroadcastExchange": ("hint",),
-    "Exchange": ("repartition", "sort"),
+    "Exchange": ("repartition",),
     "Aggregate": ("aggregate", "distinct"),
     "Expand": ("aggregate",),
     "Sort": ("sort",),
@@ -40,6 +40,8 @@ def _likeness(words, wanted):
 def _steps(query, operator, edit):
     kinds = next((kinds for part, kinds in KINDS.items() if part in operator.name), ())
     wanted = operator.words | operator.tables | words_of(edit["target"])
+    if operator.name == "Exchange":
+        kinds = ("sort",) if {"orderby", "order", "sort"} & words_of(edit["target"]) else kinds
     found = [step for step in query.last.walk() if step.kind in kinds]
     found = [step for step in found if operator.tables & step.tables or not operator.tables]
     return sorted(found, key=lambda step: -_likeness(step.words | step.tables, wanted))

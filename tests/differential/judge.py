@@ -117,12 +117,18 @@ class Judge:
                 return "changes the rows", _difference(original.run(), fixed.run())
             if fixed.schema != original.schema:
                 return "changes the columns", f"{fixed.schema} for {original.schema}"
-        if broken := promises.broken(finding["promises"], original, fixed, may_run=must_keep_rows(finding)):
+        takes_a_step = any(edit["action"] in ("remove", "replace") for edit in finding["edits"])
+        if takes_a_step and any(step.hides_its_input for step in original.query.last.walk()):
+            return None
+        before = _occurrences(findings)
+        # Of two steps that each force one task, removing one may gain nothing yet.
+        due = [each for each in finding["promises"] if each != "more-tasks" or before[finding["rule"]] == 1]
+        if broken := promises.broken(due, original, fixed, may_run=must_keep_rows(finding)):
             return "breaks its promise", ", ".join(broken)
         if harm := promises.harm(finding["promises"], original, fixed):
             return "does harm", harm
         (left,) = self._lint(fixed, [printing]).values()
-        before, after = _occurrences(findings), _occurrences(left)
+        after = _occurrences(left)
         for each in left:
             rule = each["rule"]
             if rule == finding["rule"] and after[rule] >= before[rule]:

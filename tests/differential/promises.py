@@ -9,6 +9,8 @@ from .tables import TABLES
 
 LINE = re.compile(r"^([ :+-]*)(?:\*\(\d+\) )?([A-Z].*)", re.MULTILINE)
 ONE_PARTITION = re.compile(r"Exchange (SinglePartition|\w+\((.*, )?1\),)")
+ANY_WORK = "(?!Coalesce|AdaptiveSparkPlan|ColumnarToRow)"
+COSTLY_WORK = r"Generate|\w+EvalPython|BroadcastNestedLoopJoin"
 
 
 def _operators(execution):
@@ -23,8 +25,8 @@ def _fewer(pattern):
     return lambda before, after: count(after) < count(before)
 
 
-def _work_in_one_task(execution):
-    """How many operators lie in stages of one task."""
+def _work_in_one_task(execution, pattern=ANY_WORK):
+    """How many such operators lie in stages of one task."""
     stages, path = [{"work": 0}], []
     for depth, text in _operators(execution):
         path = [(above, stage) for above, stage in path if above < depth]
@@ -34,7 +36,7 @@ def _work_in_one_task(execution):
         )
         if "Exchange" in text.split()[0]:
             stages.append(stage := {"work": 0})
-        elif not re.match("Coalesce|AdaptiveSparkPlan|ColumnarToRow", text):
+        elif re.match(pattern, text):
             stage["work"] += 1
         path.append((depth, stage))
     return sum(stage["work"] for stage in stages if stage.get("single"))
@@ -111,7 +113,7 @@ def broken(promises, before, after, may_run):
 
 def harm(promises, before, after):
     """What the fix makes worse, or None."""
-    if "fewer-shuffles" in promises and _work_in_one_task(after) > _work_in_one_task(before):
+    if "fewer-shuffles" in promises and _work_in_one_task(after, COSTLY_WORK) > _work_in_one_task(before, COSTLY_WORK):
         return "more work in a single task"
     buys_with_shuffles = {"more-tasks", "fewer-files-written", "fewer-nested-loops", "fewer-broadcasts"} & {*promises}
     return "more shuffles" if not buys_with_shuffles and BY_PLAN["fewer-shuffles"](after, before) else None

@@ -4,6 +4,8 @@ import re
 from dataclasses import dataclass, replace
 from string import Template
 
+LAYOUTS = ("sort", "repartition", "coalesce")
+
 
 def words_of(text):
     """The names and numbers in a piece of code or of a plan."""
@@ -53,6 +55,15 @@ class Step:
     @property
     def words(self):
         return words_of(" ".join([self.python, *self.origins])).union(*(each.words for each in self.expressions))
+
+    @property
+    def hides_its_input(self):
+        """Spark drops the first of two sorts or repartitions. No plan shows it until the second is removed."""
+        below = self.inputs[0] if self.kind in LAYOUTS else None
+        skipped = ("select", "filter", "repartition", "coalesce") if self.kind == "sort" else ("select", "filter")
+        while below and below.kind in skipped:
+            below = below.inputs[0]
+        return bool(below) and below.kind in LAYOUTS and (below.kind != "sort" or bool(self.origins))
 
     def followed_by(self, calls, kind="typed"):
         return Step(kind, "$a" + calls.replace("$", "$$"), inputs=(self,))

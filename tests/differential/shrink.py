@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from .query import LAYOUTS
 from .session import Refused
 
 
@@ -11,7 +12,7 @@ def _smaller(query):
     if query.sink or query.is_ordered:
         yield replace(query, sink=None, is_ordered=False)
     for step in steps:
-        if not (rests_on_order and step.kind in ("sort", "repartition", "coalesce")):
+        if not (rests_on_order and step.kind in LAYOUTS):
             yield from (query.with_step(step, each) for each in step.inputs[:1])
     for setting in query.settings:
         yield replace(query, settings=tuple(each for each in query.settings if each != setting))
