@@ -51,7 +51,7 @@ static void add_finding(pl_markup *markup, const pl_finding *finding) {
     pl_markup_heading(markup, pl_severity_name(finding->severity),
                       pl_format(markup->out.arena, "%s (%s)", finding->message, finding->rule->name));
     pl_markup_item(markup, "Cost", finding->cost);
-    pl_markup_item(markup, "Fix", finding->fix.text);
+    pl_markup_item(markup, "Fix", pl_fix_show(markup->out.arena, &finding->fix));
     pl_markup_item(markup, "Gain", finding->gain);
 }
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 from saved_frame import SavedFrame
-from support import BINARY, ROOT, case, report
+from support import BINARY, ROOT, case, report, shown_fix
 
 sys.path.insert(0, str(ROOT / "src" / "python"))
 
@@ -30,7 +30,7 @@ def test_a_finding_is_the_json_finding():
     (finding,), (expected,) = planlint.check_paths(BAD_FILE), report(BAD_FILE)["findings"]
     fields = {**asdict(finding), "related": list(asdict(finding)["related"])}
     assert fields == {name: expected[name] for name in fields}
-    assert repr(finding) == f"<warning: {finding.message} [missing-pushdown]; fix: {finding.fix}>"
+    assert repr(finding) == f"<warning: {finding.message} [missing-pushdown]; fix: {shown_fix(expected)}>"
 
 
 def test_a_report_prints_in_full_and_can_be_pickled():

@@ -11,6 +11,7 @@ from typing import Any, Literal, TypeVar
 from ._binary import Output, run
 
 Severity = Literal["info", "warning", "error"]
+Applicability = Literal["safe", "conditional", "manual"]
 _Record = TypeVar("_Record", "Finding", "Related", "Unchecked")
 
 
@@ -46,9 +47,12 @@ class Finding:
     fingerprint: str
     folded_into: str | None
     related: tuple[Related, ...]
+    applicability: Applicability = "manual"
+    assumes: str | None = None
 
     def __repr__(self) -> str:
-        return f"<{self.severity}: {self.message} [{self.rule}]" + (f"; fix: {self.fix}>" if self.fix else ">")
+        mark = "" if self.applicability == "safe" else f" [{self.applicability}]"
+        return f"<{self.severity}: {self.message} [{self.rule}]" + (f"; fix: {self.fix}{mark}>" if self.fix else ">")
 
 
 @dataclass(frozen=True, repr=False)
