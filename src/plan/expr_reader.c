@@ -56,6 +56,7 @@ pl_expr *pl_expr_tag(pl_expr *expr, const pl_expr *tag) {
 }
 
 static pl_expr *attempt(pl_arena *arena, pl_str text, int first_token) {
+    text.ptr = text.ptr ? text.ptr : "";
     pl_expr_reader reader = {arena, text.ptr, pl_str_end(text), first_token, .wants_operand = true};
     reader.has_ids = text.len && memchr(text.ptr, '#', text.len);
     return pl_expr_yyparse(&reader) == 0 && !reader.too_deep ? reader.result : NULL;
