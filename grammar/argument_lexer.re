@@ -24,11 +24,11 @@ typedef struct word {
 
 // The word that the text starts with. It is the argument only if the argument ends with it.
 static word first_word(const char *cursor, const char *limit) {
-    const char *marker = NULL, *start = cursor, *stop = NULL;
+    const char *marker = NULL, *start = cursor;
     /*!stags:re2c:word format = "const char *@@ = NULL;"; */
     /*!local:re2c:word
         ("limit=" | "offset=" | "step=")? @start number { return WORD(NUMBER, 0); }
-        "splits=" "Some("? @start digits @stop ")"?     { return (word){PL_A_SPLITS, (int)(cursor - stop), start, cursor}; }
+        "splits=" "Some("? @start digits ")"?           { return WORD(SPLITS, 0); }
         boolean                       { return WORD(BOOLEAN, *start == 't' ? PL_FLAG_TRUE : PL_FLAG_FALSE); }
         "isFinalPlan=" @start boolean { return WORD(FINAL_PLAN, *start == 't' ? PL_FLAG_TRUE : PL_FLAG_FALSE); }
 
@@ -61,7 +61,7 @@ static word first_word(const char *cursor, const char *limit) {
         "<empty>"                     { return WORD(EMPTY, 0); }
 
         // These only start an argument.
-        "[" "plan_id=" | "[id=#"      { return (word){PL_A_PLAN_ID, 0, start, NULL}; }
+        "[plan_id=" | "[id=#"      { return (word){PL_A_PLAN_ID, 0, start, NULL}; }
         "["                           { return (word){PL_A_LIST, 0, start, NULL}; }
         ("HashedRelation" | "Identity") "BroadcastMode" { return (word){PL_A_BROADCAST_MODE, 0, start, NULL}; }
         "key" "s"? "="                { return NAMED(PL_KEYS); }
@@ -114,8 +114,8 @@ int pl_argument_lex(pl_lexeme *value, pl_argument_reader *reader) {
     if (first.token == PL_A_NAMED_LIST) {
         *rest = pl_str_between(first.start, pl_str_end(*rest));
     } else if (first.end && take_word(reader, first.end)) {
-        bool is_splits = first.token == PL_A_SPLITS; // its meaning is the length of the bracket after it
-        value->text = pl_str_between(first.start, first.end - (is_splits ? first.meaning : 0));
+        bool is_splits = first.token == PL_A_SPLITS;
+        value->text = pl_str_between(first.start, first.end - (is_splits && first.end[-1] == ')'));
         value->number = is_splits || first.token == PL_A_NUMBER ? number_of(value->text) : 0;
         return first.token;
     } else if (first.end) {

@@ -50,7 +50,7 @@ const pl_ops *pl_bottom_up(pl_analysis *analysis) {
 }
 
 int pl_build_side(pl_op *join) {
-    int side = pl_op_options(join)->build_side;
+    int side = pl_arguments_of(join)->build_side;
     for (int input = 0; side == PL_UNKNOWN && input < 2; input++) {
         const pl_op *below = pl_op_skip_down(pl_op_input(join, (size_t)input));
         if (pl_op_is(below, PL_OP_BROADCAST) || (below && pl_op_is(below->reuses, PL_OP_BROADCAST)))

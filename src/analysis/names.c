@@ -33,7 +33,7 @@ pl_str pl_short_name(pl_op *source) {
     if (scan->format == PL_FORMAT_RDD || scan->format == PL_FORMAT_ONE_ROW)
         return pl_str_of(scan->format == PL_FORMAT_RDD ? "an RDD" : "a constant row");
     // Simple mode cuts long paths short, and then a column is the best hint.
-    const pl_expr *column = pl_expr_child(pl_op_clause(source, PL_OUTPUT), 0);
+    const pl_expr *column = pl_expr_child(pl_op_expr(source, PL_OUTPUT), 0);
     if (!pl_expr_is(column, PL_EXPR_COLUMN))
         return (pl_str){0};
     return pl_str_of(pl_format(source->plan->arena, "the table with %s", pl_expr_show(source->plan->arena, column)));
@@ -70,7 +70,7 @@ static size_t *count_of(census *self, const table *owner, pl_str clue) {
 }
 
 static const pl_expr *first_column(const table *owner) {
-    return pl_expr_child(pl_op_clause(owner->source, PL_OUTPUT), 0);
+    return pl_expr_child(pl_op_expr(owner->source, PL_OUTPUT), 0);
 }
 
 static uint64_t key_of(const table *owner) {

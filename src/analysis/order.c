@@ -61,7 +61,7 @@ static bool is_group_id(const pl_expr *expr) {
 // The step that starts the aggregate which this one goes on with, or else this one.
 static pl_op *first_step(pl_op *aggregate) {
     pl_op *below = pl_op_input(aggregate, 0);
-    while (pl_op_has(below, PL_IS_PLUMBING) || pl_op_is(below, PL_OP_SORT) || pl_op_is(below, PL_OP_SHUFFLE))
+    while (pl_op_has(below, PL_KEEPS_ROWS))
         below = pl_op_input(below, 0);
     return pl_op_has(below, PL_IS_AGGREGATE) && pl_arguments_of(below)->phase == PL_PHASE_PARTIAL &&
                    pl_arguments_of(aggregate)->phase == PL_PHASE_FINAL

@@ -8,7 +8,7 @@ enum {
 typedef unsigned short score_table[WINDOW + 1][WINDOW + 1];
 
 static bool is_partial(const pl_node *node) {
-    return pl_op_options(node->op)->phase == PL_PHASE_PARTIAL;
+    return pl_arguments_of(node->op)->phase == PL_PHASE_PARTIAL;
 }
 
 // 0 when they cannot be one operator.

@@ -95,7 +95,7 @@ static const char *shuffle_words(const pl_node *shuffle) {
     else if (partitioning.keys.count)
         how = pl_format(arena, "on %s%s", partitioning.kind == PL_RANGE_PARTITIONING ? "ranges of " : "",
                         pl_describe_keys(arena, &partitioning.keys.items[0]));
-    bool is_asked = pl_op_options(shuffle->op)->origin > PL_ORIGIN_REQUIRED;
+    bool is_asked = pl_arguments_of(shuffle->op)->origin > PL_ORIGIN_REQUIRED;
     return pl_format(arena, "%s%s (%s%s)", how ? ", " : "", how ? how : "", is_asked ? "a repartition of " : "rows of ",
                      rows_of(shuffle));
 }
@@ -109,7 +109,7 @@ const char *pl_words_for_lone_node(const pl_node *node, bool is_new) {
         return pl_format(arena, "%s from a cache: rows of %s", is_new ? "now read" : "no longer read", rows_of(node));
     if (pl_op_has(node->op, PL_IS_JOIN))
         return pl_format(arena, "%s %s: %s, %s", lead, join_words(node), method_of(node),
-                         pl_join_type_name(pl_op_options(node->op)->join_type));
+                         pl_join_type_name(pl_arguments_of(node->op)->join_type));
     const char *details = pl_describe_essentials(node->printing->analysis, node->op);
     if (pl_node_is(node, PL_OP_PROJECT) || pl_node_is(node, PL_OP_FILTER))
         details = pl_words_for_items(node, pl_node_is(node, PL_OP_FILTER) ? PL_ASPECT_CONDITION : PL_ASPECT_COLUMNS);

@@ -97,9 +97,8 @@ static void place_in_stages(const pl_plan *plan, const pl_info_node **nodes, pl_
 }
 
 static bool keeps_every_row(const pl_op *op) {
-    return op->inputs.count == 1 &&
-           (pl_op_has(op, PL_IS_PLUMBING | PL_IS_EXCHANGE) || pl_op_is(op, PL_OP_PROJECT) || pl_op_is(op, PL_OP_SORT) ||
-            pl_op_is(op, PL_OP_WINDOW) || pl_op_is(op, PL_OP_COALESCE));
+    return op->inputs.count == 1 && (pl_op_has(op, PL_KEEPS_ROWS) || pl_op_is(op, PL_OP_PROJECT) ||
+                                     pl_op_is(op, PL_OP_WINDOW) || pl_op_is(op, PL_OP_COALESCE));
 }
 
 static void copy_numbers(const pl_op *op, const int64_t *metrics, pl_measured *measured) {

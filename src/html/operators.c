@@ -49,7 +49,7 @@ static bool is_routine(pl_op *op) {
         return pl_op_is(pl_op_consumer(op), PL_OP_COMMAND);
     if (pl_op_is(op, PL_OP_FILTER))
         return pl_drops_only_nulls(op);
-    return pl_op_is(op, PL_OP_PROJECT) || (pl_op_has(op, PL_IS_PLUMBING) && !pl_op_options(op)->is_skewed);
+    return pl_op_is(op, PL_OP_PROJECT) || (pl_op_has(op, PL_IS_PLUMBING) && !pl_arguments_of(op)->is_skewed);
 }
 
 // Many operators are a command, a write or user code, so those say which.
@@ -90,7 +90,7 @@ static void add_operator(pl_buf *out, const pl_checked *checked, pl_analysis *an
     add_reference(out, "parent", op->parent);
     pl_html_add_data(out, "link", pl_link_name(op));
     pl_html_add_data(out, "scope", op->initial && op->scope != PL_SCOPE_MAIN ? pl_scope_name(op->scope) : NULL);
-    pl_html_add_flag(out, "running", op->initial && pl_op_options(op)->is_false);
+    pl_html_add_flag(out, "running", op->initial && pl_arguments_of(op)->final_plan == PL_FLAG_FALSE);
     pl_html_add_data(out, "title", pl_op_title(op));
     pl_html_add_data(out, "words", pl_plain_words(op));
     pl_html_add_data(out, "essentials", essentials_of(analysis, op));

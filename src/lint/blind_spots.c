@@ -44,7 +44,7 @@ void pl_report_blind_spots(const pl_plan *plan, pl_results *results) {
 void pl_report_unread_argument(const pl_ops *running, pl_results *results) {
     PL_EACH (i, *running) {
         const pl_op *op = running->items[i];
-        const pl_expr *clause = pl_op_unread_clause(op);
+        const pl_expr *clause = pl_op_unread_expr(op);
         if (!clause)
             continue;
         const char *why = pl_str_has(clause->text, " more field")

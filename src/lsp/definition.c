@@ -38,7 +38,8 @@ static pl_str made_without_alias(pl_op *op, pl_str number) {
         return found;
     const pl_field *input = pl_op_field(op, "Input");
     if (!input) // a generator's line ends in what it makes
-        return pl_op_is(op, PL_OP_GENERATE) ? find_mention(pl_str_after_last(pl_op_arguments(op), '['), number) : found;
+        return pl_op_is(op, PL_OP_GENERATE) ? find_mention(pl_str_after_last(pl_op_printed_arguments(op), '['), number)
+                                            : found;
     if (find_mention(input->value, number).len || pl_str_has(input->value, " more field"))
         return found;
     for (const pl_field *field = pl_op_fields(op); field && !found.len; field = field->next)
@@ -48,9 +49,9 @@ static pl_str made_without_alias(pl_op *op, pl_str number) {
 
 static bool reads(pl_op *op, int64_t id) {
     pl_exprs columns = {0};
-    for (int clause = 0; clause < PL_CLAUSE_COUNT; clause++)
-        if (pl_op_clause(op, (pl_clause)clause) && !(clause == PL_OUTPUT && pl_op_has(op, PL_IS_AGGREGATE)))
-            pl_expr_columns(op->plan->arena, pl_op_clause(op, (pl_clause)clause), &columns);
+    for (int clause = 0; clause < PL_EXPR_ROLE_COUNT; clause++)
+        if (pl_op_expr(op, (pl_role)clause) && !(clause == PL_OUTPUT && pl_op_has(op, PL_IS_AGGREGATE)))
+            pl_expr_columns(op->plan->arena, pl_op_expr(op, (pl_role)clause), &columns);
     PL_EACH (i, columns)
         if (columns.items[i]->id == id)
             return true;

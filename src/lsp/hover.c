@@ -67,8 +67,8 @@ static void add_details(pl_markup *markup, pl_op *op) {
     size_t count = 0;
     for (const pl_field *field = pl_op_fields(op); field && count < MAX_FIELDS; field = field->next, count++)
         add_field(&lines, field->key, field->value);
-    if (!count && pl_op_arguments(op).len)
-        add_field(&lines, pl_str_of("Arguments"), pl_op_arguments(op));
+    if (!count && pl_op_printed_arguments(op).len)
+        add_field(&lines, pl_str_of("Arguments"), pl_op_printed_arguments(op));
     if (op->note.len)
         add_field(&lines, pl_str_of("Note"), op->note);
     pl_markup_block(markup, pl_buf_str(&lines));

@@ -125,8 +125,9 @@ static void find_photon_broadcast(pl_op *op) {
         return;
     const pl_op *user = pl_op_skip_up(op->parent);
     bool is_joined = pl_op_is(user, PL_OP_BROADCAST_HASH_JOIN) || pl_op_is(user, PL_OP_NESTED_LOOP_JOIN);
-    if (pl_str_has(pl_op_arguments(op->parent), "EXECUTOR_BROADCAST") ||
-        (is_joined && (pl_str_starts(pl_op_arguments(op), "SinglePartition") || !pl_op_arguments(op).len))) {
+    if (pl_str_has(pl_op_printed_arguments(op->parent), "EXECUTOR_BROADCAST") ||
+        (is_joined &&
+         (pl_str_starts(pl_op_printed_arguments(op), "SinglePartition") || !pl_op_printed_arguments(op).len))) {
         op->type = pl_operator_of_kind(PL_OP_BROADCAST);
         op->type.engine = PL_ENGINE_PHOTON;
     }

@@ -28,7 +28,7 @@ const char *pl_link_name(const pl_op *op) {
 const char *pl_plain_words(pl_op *op) {
     if (pl_op_is(op, PL_OP_UNKNOWN))
         return pl_shorten(op->plan->arena, op->name, 80);
-    if (pl_op_has(op, PL_IS_AGGREGATE) && pl_op_options(op)->phase == PL_PHASE_PARTIAL)
+    if (pl_op_has(op, PL_IS_AGGREGATE) && pl_arguments_of(op)->phase == PL_PHASE_PARTIAL)
         return "pre-aggregate";
     if (pl_op_is(op, PL_OP_COMMAND) && pl_op_is(pl_op_input(op, 0), PL_OP_WRITE))
         return op->inputs.items[0]->type.words;
