@@ -35,7 +35,7 @@ static pl_name_kind kind_at(pl_str text, bool starts_word) {
         }
         ('pass' | 'sas' | 'auth') end { return starts_word ? PL_NAME_AMBIGUOUS : PL_NAME_PLAIN; }
         'token' | 'signature' end | 'connection' joint? 'string' end
-        | ('account' | 'master' | 'subscription' | 'storage' | 'license' | 'app' 'lication'? | 'client' | 'service'
+        | ('account' | 'master' | 'subscription' | 'storage' | 'license' | 'app' 'lication'? | 'client' | 'consumer' | 'service'
            | 'ssl') joint? 'key' end {
             return PL_NAME_AMBIGUOUS;
         }
@@ -80,6 +80,7 @@ pl_separator pl_lex_separator(pl_str text) {
         closing? " "+ "=" " "*                        { return SEPARATOR(SPACED_EQUALS); }
         closing? "=" " "+ / ["']                      { return SEPARATOR(SPACED_EQUALS); }
         closing? " "* ("->" | "=>") " "* | ",Some("   { return SEPARATOR(ENTRY); }
+        ">"                                           { return SEPARATOR(TAG); }
         ":" " "?                                      { return SEPARATOR(COLON); }
         quote " "* ":" " "*                           { return SEPARATOR(QUOTED_COLON); }
         ","                                           { return SEPARATOR(TUPLE); }
@@ -109,14 +110,17 @@ pl_str pl_lex_credential(pl_str text) {
         plain      = "sk-" | [rs] "k_" ("live" | "test") "_" | "hf_";
         webhook    = "hooks.slack.com/services/" | "webhook.office.com/webhookb2/";
         web_token  = "eyJ";
+        function   = "code="; // the key of an Azure function
         dotted     = url64+ ("." url64+)*;
 
-        aws @start [A-Z0-9]+                          { return whole_or_cut(text, start, cursor, 16); }
+        aws [A-Z0-9]{16} word                         { return (pl_str){0}; }
+        aws @start [A-Z0-9]{1,16}                     { return whole_or_cut(text, start, cursor, 16); }
         databricks @start alnum+ ("-" [0-9])?         { return whole_or_cut(text, start, cursor, 32); }
         github @start word+                           { return whole_or_cut(text, start, cursor, 30); }
         (google | web_token) @start dotted            { return whole_or_cut(text, start, cursor, 26); }
         dashed @start url64+                          { return whole_or_cut(text, start, cursor, 20); }
         plain @start alnum+                           { return whole_or_cut(text, start, cursor, 24); }
+        function @start [A-Za-z0-9_+=%-]+             { return whole_or_cut(text, start, cursor, 40); }
         webhook @start [A-Za-z0-9@/-]+                { return pl_str_between(start, cursor); }
         pem @start ([A-Za-z0-9+/= \r\n] | "\\" [nr])+ { return pl_str_between(start, cursor); }
         *                                             { return (pl_str){0}; }
@@ -125,6 +129,8 @@ pl_str pl_lex_credential(pl_str text) {
 
 pl_str pl_lex_storage_key(pl_str text) {
     const size_t length = 86; // 64 bytes in base64
+    if (!pl_str_starts(pl_str_drop(text, length), "=="))
+        return (pl_str){0};
     SCAN(pl_str_take(text, length + strlen("==")));
     /*!local:re2c
         base64+ "==" { return pl_str_take(text, cursor == text.ptr + length + strlen("==") ? length : 0); }
@@ -139,7 +145,7 @@ size_t pl_lex_secret_introduction(pl_str text) {
     /*!local:re2c:introduction
         encoded = base64{3,} "=" | base64+ [a-z] [A-Z0-9]{2} base64{4};
 
-        "Bearer " | 'identified by '               { return (size_t)(cursor - text.ptr); }
+        "Bearer " | 'by '                          { return (size_t)(cursor - text.ptr); }
         'bearer ' @start [a-z]* [A-Z0-9._~+/-]     { return (size_t)(start - text.ptr); }
         "Basic " @start encoded                    { return (size_t)(start - text.ptr); }
         * { return 0; }
@@ -207,6 +213,8 @@ bool pl_lex_ends_value(pl_str text) {
         closers+ (edge | [,;:.)\]}] | "#" [0-9x])
         | "," (setting ("=" | "#" [0-9]) | [A-Z][A-Za-z]+ "(" | [(\n] | end)
         | ", " (setting ("=" | " -> ") | "... ")
+        | "#" ([0-9]+ | "x") "L"? (edge | [,)\]])
+        | "</" setting ">"
         | [&;] (edge | closers | ",")
         | "&" "amp;"? setting "=" | ";" " "? setting (" " [A-Za-z]+){0,2} " "? "=" {
             return true;
@@ -218,7 +226,7 @@ bool pl_lex_ends_value(pl_str text) {
 bool pl_lex_resumes_syntax(pl_str text) {
     SCAN(pl_str_take(text, MAX_SYNTAX));
     /*!local:re2c
-        " " ("AS" | "as" | "AND" | "OR" | "IN" | "LIKE" | "THEN" | "ELSE" | "END" | "WHEN" | "ASC" | "DESC" | [<=>]{1,3})
+        " " ('as' | 'and' | 'or' | "IN" | "LIKE" | "THEN" | "ELSE" | "END" | "WHEN" | "ASC" | "DESC" | [<=>]{1,3})
             [ ),\]]
         | " " [A-Za-z_][A-Za-z0-9_.-]* ("=" | ": " | " -> ") { return true; }
         * { return false; }

@@ -8,6 +8,7 @@
 #include "cli/file.h"
 #include "load/load.h"
 #include "load/sniff.h"
+#include "secrets/secrets.h"
 
 enum {
     HEAD_BYTES = 64 << 10
@@ -100,7 +101,11 @@ static bool push_entries(pl_arena *arena, const char *folder, entries *pending) 
 
 void pl_walk(pl_arena *arena, const char *path, pl_inputs *inputs) {
     struct stat status;
-    if (strcmp(path, "-") == 0 || stat(path, &status) != 0 || !S_ISDIR(status.st_mode)) {
+    bool exists = strcmp(path, "-") != 0 && stat(path, &status) == 0;
+    if (!exists || !S_ISDIR(status.st_mode)) {
+        // The error will name it, and an address can hold a password.
+        if (!exists && strstr(path, "://"))
+            path = pl_hide_secrets(arena, pl_str_of(path)).ptr;
         PL_PUSH(arena, *inputs, (pl_input){path});
         return;
     }

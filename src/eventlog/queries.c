@@ -132,7 +132,9 @@ static void hand_over(pl_eventlog *log, pl_open_query *open) {
     pl_str rest = pl_skim_find(event, "\"physicalPlanDescription\"");
     pl_str description = {0};
     pl_skim_string(&rest, &description);
-    logged.info = pl_read_plan_info(&open->arena, pl_skim_find(rest, "\"sparkPlanInfo\""), &open->accumulators);
+    pl_str info = pl_skim_find(rest, "\"sparkPlanInfo\""); // where Spark puts it, unless a tool has moved it
+    logged.info = pl_read_plan_info(&open->arena, info.len ? info : pl_skim_find(event, "\"sparkPlanInfo\""),
+                                    &open->accumulators);
     note_sources_and_target(log, &logged);
     PL_EACH (i, open->query->stages)
         pl_stage_summarize(&open->arena, open->query->stages.items[i]);

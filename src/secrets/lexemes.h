@@ -27,6 +27,7 @@ typedef enum pl_separator_kind {
     PL_SEPARATOR_ARGUMENT,      // name, value
     PL_SEPARATOR_QUOTED_COMMA,  // "name", "value"
     PL_SEPARATOR_BLANK,         // name 'value', --name value
+    PL_SEPARATOR_TAG,           // <name>value</name>
 } pl_separator_kind;
 
 typedef struct pl_separator {
@@ -40,7 +41,7 @@ pl_separator pl_lex_separator(pl_str text);
 pl_str pl_lex_credential(pl_str text);
 // The same for the key of an Azure storage account, which has no prefix.
 pl_str pl_lex_storage_key(pl_str text);
-// The secret after words such as "Bearer" or "IDENTIFIED BY" starts this far in; 0 without such words.
+// The secret after words such as "Bearer" or the "BY" of IDENTIFIED BY starts this far in; 0 without such words.
 size_t pl_lex_secret_introduction(pl_str text);
 // The length of "Basic " or another scheme of an Authorization header.
 size_t pl_lex_authorization_scheme(pl_str text);

@@ -73,8 +73,11 @@ static bool is_assignment(pl_secret_search *search, const setting *self) {
             return false; // 'name is an unresolved column
         return is_quoted || (!follows(self, "(\"`") && !is_column(search, self->name));
     case PL_SEPARATOR_COLON: // or a field of a schema, or a part of an address
-        return (starts_line || follows(self, self->separator.len > 1 ? " [({,;\"'" : " [({\"'")) &&
+        return (starts_line || follows(self, " [({;\"'") ||
+                (follows(self, ",") && !pl_str_has(self->before, "struct<"))) &&
                !pl_lex_starts_with_type(self->rest);
+    case PL_SEPARATOR_TAG:
+        return follows(self, "<");
     case PL_SEPARATOR_TUPLE: // or a source filter, as in EqualTo(token,abc)
         return follows(self, "(") && starts_tuple(self) &&
                !(self->before.len > 1 && pl_is_word_byte(self->before.ptr[self->before.len - 2]));
@@ -93,7 +96,8 @@ static bool is_assignment(pl_secret_search *search, const setting *self) {
 static bool may_hold_blanks(const setting *self) {
     pl_separator_kind kind = self->separator.kind;
     if (kind == PL_SEPARATOR_EQUALS)
-        return follows(self, ";[{\"'") || pl_str_ends(self->before, ", ") || pl_str_ends(self->before, "; ");
+        return follows(self, ";[{\"'") || pl_str_ends(self->before, " = ") || pl_str_ends(self->before, ", ") ||
+               pl_str_ends(self->before, "; ");
     return kind == PL_SEPARATOR_ENTRY || kind == PL_SEPARATOR_TUPLE || kind == PL_SEPARATOR_ARGUMENT;
 }
 
@@ -104,7 +108,9 @@ static bool is_data(pl_secret_search *search, const setting *self, pl_str value)
         return true; // a join, as in a.token=b.token
     if (kind == PL_SEPARATOR_TUPLE)
         return is_column(search, self->name) && is_column(search, value);
-    return (kind == PL_SEPARATOR_ARGUMENT || kind == PL_SEPARATOR_SPACED_EQUALS) && pl_search_is_data(search, value);
+    bool has_id = pl_str_starts(pl_str_drop(self->rest, value.len), "#");
+    return (kind == PL_SEPARATOR_ARGUMENT || kind == PL_SEPARATOR_SPACED_EQUALS) &&
+           (has_id || pl_search_is_data(search, value));
 }
 
 static bool is_secret(pl_secret_search *search, const setting *self, pl_str value) {
@@ -121,6 +127,15 @@ static bool is_secret(pl_secret_search *search, const setting *self, pl_str valu
 
 static pl_str without_scheme(pl_str text) {
     return pl_str_drop(text, pl_lex_authorization_scheme(text));
+}
+
+// A scheme that is not known cannot be told from a credential, so both go.
+static pl_str with_next_word(pl_str text, pl_str word) {
+    pl_str rest = pl_str_drop(text, word.len);
+    if (pl_lex_resumes_syntax(rest) || pl_lex_quoted(word) || !pl_str_eat(&rest, " "))
+        return word;
+    pl_str next = pl_secret_value(rest, false);
+    return next.len ? pl_str_between(word.ptr, pl_str_end(next)) : word;
 }
 
 // Spark folds a map of literals to "keys: [a,b], values: [1,2]".
@@ -153,10 +168,10 @@ const char *pl_find_named_secret(pl_secret_search *search, pl_str name) {
         return after.ptr;
     }
     size_t introduction = pl_lex_secret_introduction(pl_str_take(whole, PL_SECRET_REACH));
-    if (introduction) {
+    bool is_by = pl_str_equal_nocase(name, pl_str_of("by"));
+    if (introduction && (!is_by || ends_with_word(pl_str_trim_end(pl_search_before(search, name.ptr)), "identified"))) {
         pl_str value = pl_secret_value(pl_str_drop(whole, introduction), false);
-        return pl_lex_is_no_secret(value) || pl_search_is_data(search, value) ? after.ptr
-                                                                              : pl_search_add(search, value);
+        return pl_lex_is_no_secret(value) ? after.ptr : pl_search_add(search, value);
     }
     setting self = {pl_search_before(search, name.ptr), name, .separator = pl_lex_separator(after)};
     if (!self.separator.kind && !pl_str_starts(after, "("))
@@ -172,5 +187,7 @@ const char *pl_find_named_secret(pl_secret_search *search, pl_str name) {
     // A value that is no secret is searched again for others, so only its start is looked at first.
     if (!is_secret(search, &self, pl_secret_value(pl_str_take(self.rest, PL_SECRET_REACH), may_hold_blanks(&self))))
         return after.ptr;
-    return pl_search_add(search, pl_secret_value(self.rest, may_hold_blanks(&self)));
+    pl_str value = pl_secret_value(self.rest, may_hold_blanks(&self));
+    bool may_be_scheme = self.rest.ptr == after.ptr + self.separator.len && pl_str_ends(name, "uthorization");
+    return pl_search_add(search, may_be_scheme ? with_next_word(self.rest, value) : value);
 }

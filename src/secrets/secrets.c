@@ -12,93 +12,107 @@ const char *pl_search_add(pl_secret_search *search, pl_str secret) {
     return pl_str_end(secret);
 }
 
-// Each name in secret_lexemes.re holds one of these, in either case; so do "://" and Oracle's URL.
-PL_INLINE pl_lanes may_name_secret(pl_lanes first, pl_lanes second, pl_lanes third) {
-    pl_lanes a = first | ' ', b = second | ' ', c = third | ' ';
-    pl_lanes key_or_token = (a == 'k') & (b == 'e'),
-             secret_or_crypt = (a == 'c') & (b == 'r') & ((c == 'e') | (c == 'y'));
-    pl_lanes pass_or_sas = (b == 'a') & (c == 's') & ((a | 3) == 's'), pwd = (a == 'p') & (b == 'w');
-    pl_lanes sig_or_basic = (a == 's') & (b == 'i') & ((c | 4) == 'g');
-    pl_lanes auth = (a == 'a') & (b == 'u'), bearer = (a == 'b') & (b == 'e');
-    pl_lanes identified_or_akia = (b == 'i') & (((a == 'f') & (c == 'e')) | (third == 'A'));
-    pl_lanes connection_string = (a == 'n') & (b == 's') & (c == 't');
-    pl_lanes url = (first == ':') & ((second | 0x40) == 'o');
-    return key_or_token | secret_or_crypt | pass_or_sas | pwd | sig_or_basic | auth | bearer | identified_or_akia |
-           connection_string | url;
-}
-
 static bool is_name_byte(char c) {
     return pl_is_word_byte(c) || c == '.' || c == '-';
 }
 
-static void find_by_names(pl_secret_search *search) {
-    const char *end = pl_str_end(search->text), *done = search->text.ptr;
-    for (pl_str rest; (rest = pl_find_lanes(pl_search_from(search, done), may_name_secret)).len;) {
-        const char *start = rest.ptr, *stop = rest.ptr;
-        if (*start == ':') {
-            done = pl_find_url_password(search, start);
-            continue;
-        }
-        while (stop < end && is_name_byte(*stop) && !(*stop == '-' && stop + 1 < end && stop[1] == '>'))
-            stop++;
-        if (stop == start || (stop < end && *stop == '#')) { // a column, as most are
-            done = stop + 1;
-            continue;
-        }
-        while (start > done && is_name_byte(start[-1]))
-            start--;
-        if (*start == 'A') // the id of an AWS key is too short for find_by_forms
-            pl_search_add(search, pl_lex_credential(pl_search_from(search, start)));
-        done = pl_find_named_secret(search, pl_str_between(start, stop));
+// Looks at the name or the URL that holds `at`, and returns where the search goes on.
+static const char *find_at_name(pl_secret_search *search, const char *at, const char *done) {
+    const char *end = pl_str_end(search->text), *start = at, *stop = at;
+    if (*at == ':')
+        return pl_find_url_password(search, at);
+    while (stop < end && is_name_byte(*stop))
+        stop++;
+    if (stop == start)
+        return stop + 1;
+    stop -= stop < end && *stop == '>' && stop[-1] == '-' && stop - 1 > at;
+    while (start > done && is_name_byte(start[-1]))
+        start--;
+    if (*start == 'A') // the id of an AWS key is too short to be found as a run
+        pl_search_add(search, pl_lex_credential(pl_search_from(search, start)));
+    if (stop < end && *stop == '#') // a column, as most are
+        return stop;
+    return pl_find_named_secret(search, pl_str_between(start, stop));
+}
+
+static bool is_run_byte(char c) {
+    return (signed char)c >= '-' || c == '+';
+}
+
+// Tries the start of each word in the run of bytes around `at`, and returns where the search goes on.
+static const char *find_in_run(pl_secret_search *search, const char *at, const char *done) {
+    const char *end = pl_str_end(search->text);
+    while (at > done && is_run_byte(at[-1]))
+        at--;
+    for (; at < end && is_run_byte(*at); at++) {
+        pl_str rest = pl_search_from(search, at), secret = pl_lex_credential(rest);
+        secret = secret.len ? secret : pl_lex_storage_key(rest);
+        if (secret.len)
+            return pl_search_add(search, secret);
+        while (at < end && (pl_is_word_byte(*at) || *at == '-' || *at == '+'))
+            at++;
+        if (at == end || !is_run_byte(*at))
+            break;
     }
+    return at;
+}
+
+// Each name in secret_lexemes.re holds one of these pairs or triples, in either case; so do "://" and ":oracle:".
+PL_INLINE pl_lanes may_name_secret(pl_lanes first, pl_lanes second, pl_lanes third) {
+    pl_lanes a = first | ' ', b = second | ' ', c = third | ' ';
+    pl_lanes key_or_token = (a == 'k') & (b == 'e'), bearer_or_by = (a == 'b') & ((b == 'e') | (b == 'y'));
+    pl_lanes secret_or_crypt = (a == 'c') & (b == 'r') & ((c == 'e') | (c == 'y'));
+    pl_lanes pass_sas_or_pwd = ((a == 's') | (a == 'p')) & (((b == 'a') & (c == 's')) | (b == 'w'));
+    pl_lanes sig_basic_or_akia = (b == 'i') & (((a == 's') & ((c | 4) == 'g')) | (third == 'A'));
+    pl_lanes auth = (a == 'a') & (b == 'u'), connection_string = (a == 'o') & (b == 'n') & (c == 's');
+    pl_lanes url = (first == ':') & ((second | 0x40) == 'o');
+    return key_or_token | bearer_or_by | secret_or_crypt | pass_sas_or_pwd | sig_basic_or_akia | auth |
+           connection_string | url;
 }
 
 PL_INLINE pl_lanes ends_run(pl_lanes first, pl_lanes second, pl_lanes third) {
     (void)second;
     (void)third;
-    return (first < '+') | (first == ',');
+    return (first < '-') & (first != '+');
 }
 
 PL_INLINE pl_lanes is_dots_or_dashes(pl_lanes first, pl_lanes second, pl_lanes third) {
-    return (first == second) & (first == third) & ((first == '.') | (first == '-'));
+    return (first == second) & (first == third) & ((first | 3) == '/');
 }
 
-static bool is_run_byte(char c) {
-    return (signed char)c >= '+' && c != ',';
+// A credential that is known by its form is a run of 31 bytes or more, so it fills one of the text's blocks. Or else
+// Spark cut it short with "...", or it follows "-----BEGIN".
+PL_INLINE bool is_run(const char *block) {
+    return pl_first_lane(pl_test_lanes(block, ends_run)) == sizeof(pl_lanes);
 }
 
-// Tries the start of each word in the run of bytes around `at`, and returns the end of the run.
-static const char *find_in_run(pl_secret_search *search, const char *at, const char *done) {
-    const char *end = pl_str_end(search->text);
-    while (at > done && is_run_byte(at[-1]))
-        at--;
-    for (char previous = ' '; at < end && is_run_byte(*at); previous = *at++) {
-        if (pl_is_word_byte(previous) || previous == '-' || previous == '+')
-            continue;
-        pl_str rest = pl_search_from(search, at), secret = pl_lex_credential(rest);
-        secret = secret.len ? secret : pl_lex_storage_key(rest);
-        if (secret.len) {
-            bool is_column = pl_str_starts(pl_search_from(search, pl_str_end(secret)), "#");
-            return is_column ? pl_str_end(secret) : pl_search_add(search, secret);
-        }
-    }
+// The first block from `at` on that deserves a look, or the first that is not whole.
+static const char *next_block(const char *at, const char *end) {
+    for (; (size_t)(end - at) >= sizeof(pl_lanes) + 2; at += sizeof(pl_lanes))
+        if (pl_first_lane(pl_test_lanes(at, may_name_secret) | pl_test_lanes(at, is_dots_or_dashes)) <
+                sizeof(pl_lanes) ||
+            is_run(at))
+            break;
     return at;
 }
 
-// A credential that is known by its form is a run of 31 bytes or more, so it fills one of the text's blocks of sixteen.
-// Else it is cut short by "...", or it is a private key after "-----BEGIN".
-static void find_by_forms(pl_secret_search *search) {
+static void sift(pl_secret_search *search) {
     const size_t width = sizeof(pl_lanes);
-    const char *done = search->text.ptr;
-    for (pl_str rest = search->text; rest.len; rest = pl_str_drop(rest, width)) {
-        char padded[sizeof(pl_lanes) + 2] = {0};
-        const char *block = rest.len < sizeof padded ? memcpy(padded, rest.ptr, rest.len) : rest.ptr;
-        bool is_full = pl_first_lane(pl_test_lanes(block, ends_run)) == width;
-        if (!is_full && pl_first_lane(pl_test_lanes(block, is_dots_or_dashes)) == width)
-            continue;
-        for (const char *at = rest.ptr; at < pl_str_end(pl_str_take(rest, width)); at++)
-            if (at >= done && is_run_byte(*at))
-                done = find_in_run(search, at, done);
+    const char *names_done = search->text.ptr, *runs_done = names_done, *end = pl_str_end(search->text);
+    for (pl_str rest = search->text; (rest = pl_search_from(search, next_block(rest.ptr, end))).len;
+         rest = pl_str_drop(rest, width)) {
+        char block[sizeof(pl_lanes) + 2] = {0};
+        if (rest.len < sizeof block)
+            memcpy(block, rest.ptr, rest.len);
+        const char *bytes = rest.len < sizeof block ? block : rest.ptr;
+        pl_lanes names = pl_test_lanes(bytes, may_name_secret), marks = pl_test_lanes(bytes, is_dots_or_dashes);
+        for (size_t lane = pl_first_lane(names); lane < width; lane++)
+            if (names[lane] && rest.ptr + lane >= names_done)
+                names_done = find_at_name(search, rest.ptr + lane, names_done);
+        marks[width - 1] |= (signed char)is_run(bytes);
+        for (size_t lane = pl_first_lane(marks); lane < width; lane++)
+            if (marks[lane] && rest.ptr + lane >= runs_done)
+                runs_done = find_in_run(search, rest.ptr + lane, runs_done);
     }
 }
 
@@ -112,8 +126,7 @@ static pl_secrets find_all(pl_arena *arena, pl_str text) {
     pl_secret_search search = {arena, text, .calls_end = text.ptr};
     if (!text.len)
         return search.found;
-    find_by_names(&search);
-    find_by_forms(&search);
+    sift(&search);
     pl_secrets all = search.found;
     if (all.count > 1)
         qsort(all.items, all.count, sizeof *all.items, by_start);

@@ -40,11 +40,11 @@ static size_t with_further_words(pl_str text, size_t length, int depth) {
     bool passed_comma = false;
     for (size_t i = length; i < text.len && i < length + PL_SECRET_REACH && text.ptr[i] != '\n'; i++) {
         pl_str rest = pl_str_drop(text, i);
+        bool is_id = rest.ptr[0] == '#' && pl_lex_id(pl_str_drop(rest, 1));
+        if (is_id || (rest.ptr[0] == ' ' && pl_lex_resumes_syntax(rest)))
+            break;
         if (ends_before(rest, &depth))
             return passed_comma && rest.ptr[0] == ')' ? length : i; // those were a call's other arguments
-        if ((rest.ptr[0] == '#' && pl_lex_id(pl_str_drop(rest, 1))) ||
-            (rest.ptr[0] == ' ' && pl_lex_resumes_syntax(rest)))
-            break;
         if (!passed_comma && pl_str_starts(rest, ", ")) {
             passed_comma = true;
             length = i;

@@ -124,10 +124,11 @@ def test_codecs_are_told_by_content(codec, tmp_path):
         gzip.compress(json.dumps([json.loads(line) for line in LINES], indent=1, sort_keys=True).encode()),
         json.dumps([json.loads(line) for line in LINES]).encode(),
         PLAIN.decode().encode("utf-16"),
+        "\n".join(json.dumps(json.loads(line, object_pairs_hook=lambda keys: dict(keys[::-1]))) for line in LINES),
     ],
     ids=[
         *("byte order mark", "CRLF", "blank lines", "spaces", "sorted keys", "unknown events", "CR", "no line ends"),
-        *("pretty", "pretty array", "array", "UTF-16"),
+        *("pretty", "pretty array", "array", "UTF-16", "reversed keys"),
     ],
 )
 def test_a_log_that_was_saved_again_reads_the_same(saved):

@@ -42,6 +42,7 @@ def test_an_error_holds_no_secret():
     done = run("-", stdin=f"== Physical Plan ==\nno driver for {URL}\n")
     assert done.returncode == 2
     assert "password=***" in done.stderr
+    assert "s3://id:***@logs/app: error" in run("s3://id:hunter2@logs/app").stderr
 
 
 def test_a_baseline_holds_no_secret_and_hides_the_findings(tmp_path):

@@ -6,6 +6,8 @@ fuzz_targets = [
   'expr',
   'eventlog',
   'task_end',
+  'secrets',
+  'load',
 ]
 
 foreach name : fuzz_targets

@@ -16,6 +16,7 @@ static const char *const SECRETS[] = {
     "(concat(https://a/b?sv=1&sig=«abc%3D», s#13) = x)",
     "https://b.s3.amazonaws.com/k?X-Amz-Credential=«a%2Fb»&X-Amz-Signature=«f00»&X-Amz-Expires=60",
     "https://maps/api?key=«abc»&q=x",
+    "https://f/api?code=«abcdefghijklmnopqrstuvwxyz0123456789abcdefgh==»&a=b",
     "Endpoint=sb://a/;SharedAccessKeyName=Root;SharedAccessKey=«ab+/c=»;EntityPath=x",
     "[eventhubs.connectionString=«ab+c/d==», a=b]",
     "[connectionString=AccountName=a;AccountKey=«abc==»;EndpointSuffix=core.windows.net]",
@@ -28,6 +29,7 @@ static const char *const SECRETS[] = {
     "map(keys: [password,user], values: [«abc»,u]) AS map(password, «abc», user, u)#75",
     "map(keys: [Accept,Authorization], values: [json,Basic «abc»])",
     "named_struct(x, id#6L, api_key, «a b», y, id#6L)",
+    "[x?password=«abc» AS x?password=«abc»#12, Bearer «abc»#13L, s#1]",
     // Cut short by Spark
     "DataFilters: [(s#1 = x?password=«ab»..., Format: Parquet",
     "DataFilters: [(s#1 = mysql://etl:«ab»..., Format: Parquet",
@@ -46,7 +48,9 @@ static const char *const SECRETS[] = {
     "{\"apiKey\": «\"abc\"», \"n\": 1} {\\\"client_secret\\\":«\\\"abc\\\"»}",
     "load --password «abc» --user etl",
     "CREATE USER a IDENTIFIED BY «'abc'»",
+    "{user:u,password:«abc»} <password>«abc»</password> (s#1 = password=«a b»)",
     // Headers
+    "f(Authorization: «Custom abc», s#1)",
     "f(Authorization: Basic «YTpi», x-api-key: «abc», s#1)",
     "concat(Bearer «abc», s#7) f(Basic «ZXRsOmh1bnRlcjI=»)",
     // Keys of ciphers
@@ -87,7 +91,7 @@ static const char *const LOOK_ALIKES[] = {
     "HashAggregate(keys=[l_orderkey#1], functions=[max(secretary#2)])",
     "aes_encrypt(s#1, cast(k#2 as binary), GCM) AS aes_encrypt(s, k, GCM)#3, decrypt(s#1), is_encrypted(s#1, 1)",
     "named_struct(token, token#1, password, upper(p#2)) struct(token, a) concat(Bearer , token#1)",
-    "(r#1 = ASIA) OR (plan#2 = Basic Subscription) OR (kind#3 = bearer bonds)",
+    "(r#1 = ASIA) OR (r#1 = ASIAPACIFICHEADQUARTERS) OR (plan#2 = Basic Subscription) OR (kind#3 = bearer bonds)",
 };
 
 // The example with its secrets, or with `mask` for each.
