@@ -28,6 +28,7 @@ static word first_word(const char *cursor, const char *limit) {
     /*!stags:re2c:word format = "const char *@@ = NULL;"; */
     /*!local:re2c:word
         ("limit=" | "offset=" | "step=")? @start number { return WORD(NUMBER, 0); }
+        "<seed" digits ">"                              { return WORD(NUMBER, 0); } // as `normalize` saves one
         "splits=" "Some("? @start digits ")"?           { return WORD(SPLITS, 0); }
         boolean                       { return WORD(BOOLEAN, *start == 't' ? PL_FLAG_TRUE : PL_FLAG_FALSE); }
         "isFinalPlan=" @start boolean { return WORD(FINAL_PLAN, *start == 't' ? PL_FLAG_TRUE : PL_FLAG_FALSE); }

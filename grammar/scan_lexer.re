@@ -169,7 +169,7 @@ pl_hive_lists pl_lex_hive_relation(pl_str description) {
         for (int i = 0; i < 3; i++)
             pl_next_argument(&rest);
         lists.columns = pl_str_starts(rest, " [") ? pl_next_argument(&rest) : pl_str_of("[]");
-        if (pl_str_starts(rest, " Statistics("))
+        while (rest.len && !pl_str_starts(rest, " [")) // its statistics, and in Spark 3.0 its pruned partitions
             pl_next_argument(&rest);
     }
     lists.filters = pl_str_trim(rest).len ? pl_str_trim(rest) : pl_str_of("[]");

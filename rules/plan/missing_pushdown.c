@@ -5,6 +5,7 @@
 #include "base/units.h"
 #include "fix/rewrite.h"
 #include "lint/rule.h"
+#include "plan/canonical.h"
 #include "plan/function.h"
 
 enum {

@@ -21,6 +21,7 @@ typedef struct pl_analysis {
     struct pl_properties *properties;
     struct pl_statistics *statistics;
     struct pl_tables *tables, *tables_told_apart;
+    struct pl_subtrees *subtrees;
     pl_op **replanned;
     pl_exprs *unique_keys;
     struct pl_order_facts *order;

@@ -1,7 +1,7 @@
 #include "analysis/repeats.h"
 
-#include "analysis/fingerprint.h"
 #include "analysis/place.h"
+#include "analysis/subtree.h"
 #include "base/hash.h"
 
 // What a subtree does itself, which leaves out what it reads from a cache or a reused exchange.
@@ -32,71 +32,98 @@ static const work *find_work(pl_analysis *analysis) {
     return works;
 }
 
-// The costly subtrees whose shape occurs twice. NULL when there is none, which is the usual case.
-static bool *find_suspects(pl_analysis *analysis, const work *works) {
+static bool is_costly(const pl_op *op, const work *works) {
+    return (works[op->index].shuffles || works[op->index].python) && pl_op_runs(op) && !pl_op_has(op, PL_IS_PLUMBING);
+}
+
+// By operator index: a digest of the kinds of operators and of what the scans say without ids. Copies have the same.
+// Hashing every costly subtree in full would double the time that linting a plan takes.
+static const uint64_t *find_outlines(pl_analysis *analysis) {
+    const pl_ops *order = pl_bottom_up(analysis);
+    uint64_t *outlines = PL_NEW_ARRAY(analysis->arena, uint64_t, order->count);
+    PL_EACH (i, *order) {
+        pl_op *op = order->items[i];
+        const pl_op *same = pl_op_has(op, PL_IS_PLUMBING) ? pl_op_input(op, 0) : op->reuses;
+        // Where Spark reuses an exchange, it has found all its equals.
+        uint64_t outline = op->reusers.count ? PL_OP_KIND_COUNT + op->index : op->type.kind;
+        if (pl_op_is(op, PL_OP_SCAN)) {
+            pl_str schema = pl_op_argument_text(op, PL_ARG_READ_SCHEMA);
+            pl_str pruning = pl_str_after(pl_op_argument_text(op, PL_PARTITION_FILTERS), "dynamicpruning#");
+            outline = pl_hash_str(pl_hash_str(schema.len, pl_str_take(schema, 32)), pl_str_split(&pruning, ')'));
+            outline = pl_hash_str(outline, pl_op_argument_text(op, PL_PUSHED_FILTERS));
+        }
+        for (size_t input = 0; !same && input < op->inputs.count; input++)
+            outline = pl_hash_int(outline, outlines[op->inputs.items[input]->index]);
+        outlines[op->index] = same ? outlines[same->index] : outline;
+    }
+    return outlines;
+}
+
+// The costly subtrees whose outline occurs twice. NULL when there is none, which is the usual case.
+static bool *find_suspects(pl_analysis *analysis, const work *works, const uint64_t *outlines) {
     const pl_ops *ops = &analysis->plan->ops;
-    const uint64_t *shapes = pl_shapes(analysis);
     bool *suspects = NULL;
     pl_map firsts = {0};
     PL_EACH (i, *ops) {
-        pl_op *op = ops->items[i];
-        if ((!works[i].shuffles && !works[i].python) || !pl_op_runs(op) || pl_op_has(op, PL_IS_PLUMBING))
+        if (!is_costly(ops->items[i], works))
             continue;
-        void **slot = pl_map_slot(analysis->arena, &firsts, shapes[i]);
-        if (*slot) {
+        void **first = pl_map_slot(analysis->arena, &firsts, outlines[i]);
+        if (*first) {
             suspects = suspects ? suspects : PL_NEW_ARRAY(analysis->arena, bool, ops->count);
-            suspects[i] = suspects[((pl_op *)*slot)->index] = true;
+            suspects[i] = suspects[((pl_op *)*first)->index] = true;
         } else {
-            *slot = op;
+            *first = ops->items[i];
         }
     }
     return suspects;
 }
 
-static bool may_share_exchange(pl_analysis *analysis, const pl_fingerprint *fingerprints, const pl_op *a,
-                               const pl_op *b) {
+static bool may_share_exchange(pl_analysis *analysis, const pl_op *a, const pl_op *b) {
     a = pl_place_of(analysis, a)->exchange;
     b = pl_place_of(analysis, b)->exchange;
     // On a damaged plan, what looks different may only be missing.
     return a && b && a != b &&
-           (analysis->plan->lacks ||
-            (fingerprints[a->index].text && fingerprints[a->index].text == fingerprints[b->index].text));
+           (analysis->plan->lacks || pl_subtree_of(analysis, a)->hash == pl_subtree_of(analysis, b)->hash);
+}
+
+// Adds a later copy, unless Spark will reuse the first.
+static void add_copy(pl_analysis *analysis, pl_repeat *repeat, pl_op *copy, const work *done) {
+    const pl_op *first = repeat->copies.items[0];
+    bool will_reuse = pl_may_be_replanned(analysis, copy) || pl_may_be_replanned(analysis, first);
+    if (will_reuse && (!done->python_on_top || may_share_exchange(analysis, first, copy)))
+        return;
+    if (repeat->copies.count == 1) {
+        repeat->python = will_reuse ? done->python_on_top : done->python;
+        repeat->shuffles = will_reuse ? 0 : done->shuffles;
+        repeat->has_read_options = pl_subtree_of(analysis, copy)->unprinted & PL_UNPRINTED_READ_OPTIONS;
+    }
+    PL_PUSH(analysis->arena, repeat->copies, copy);
 }
 
 pl_repeats pl_find_repeats(pl_analysis *analysis) {
     const pl_ops *ops = &analysis->plan->ops;
     const work *works = find_work(analysis);
-    bool *suspects = find_suspects(analysis, works);
+    const uint64_t *outlines = find_outlines(analysis);
+    const bool *suspects = find_suspects(analysis, works, outlines);
     pl_repeats repeats = {0};
-    if (!suspects)
-        return repeats;
-    const pl_fingerprint *fingerprints = pl_fingerprints(analysis, suspects);
     pl_map seen = {0};
-    for (size_t i = 0; i < ops->count; i++) {
+    for (size_t i = 0; suspects && i < ops->count; i++) {
         pl_op *op = ops->items[i];
-        if (!suspects[i] || (!works[i].shuffles && !works[i].python) || !pl_op_runs(op) ||
-            pl_op_has(op, PL_IS_PLUMBING))
+        uint64_t proof = suspects[i] ? pl_subtree_of(analysis, op)->proof : 0;
+        if (!proof)
             continue;
         // A cached plan runs once for many queries, so it repeats nothing outside itself.
         const pl_op *cache = pl_place_of(analysis, op)->cache;
-        void **slot = pl_map_slot(analysis->arena, &seen,
-                                  pl_hash_int(fingerprints[i].text + fingerprints[i].hidden, cache ? cache->index : 0));
+        void **slot = pl_map_slot(analysis->arena, &seen, pl_hash_int(proof + outlines[i], cache ? cache->index : 0));
         pl_repeat *repeat = *slot;
         if (!repeat) {
             repeat = *slot = PL_NEW(analysis->arena, pl_repeat);
             PL_PUSH(analysis->arena, repeat->copies, op);
             continue;
         }
-        const pl_op *first = repeat->copies.items[0];
-        bool will_reuse = pl_may_be_replanned(analysis, op) || pl_may_be_replanned(analysis, first);
-        if (!will_reuse || (works[i].python_on_top && !may_share_exchange(analysis, fingerprints, first, op))) {
-            if (repeat->copies.count == 1) {
-                repeat->python = will_reuse ? works[i].python_on_top : works[i].python;
-                repeat->shuffles = will_reuse ? 0 : works[i].shuffles;
-                PL_PUSH(analysis->arena, repeats, repeat);
-            }
-            PL_PUSH(analysis->arena, repeat->copies, op);
-        }
+        add_copy(analysis, repeat, op, &works[i]);
+        if (repeat->copies.count == 2 && PL_LAST(repeat->copies) == op)
+            PL_PUSH(analysis->arena, repeats, repeat);
         i = op->end - 1;
     }
     return repeats;

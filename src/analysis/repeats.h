@@ -5,9 +5,10 @@
 #include "analysis/analysis.h"
 
 typedef struct pl_repeat {
-    pl_ops copies;   // their roots, in printed order
-    pl_op *python;   // an operator of the second copy that runs Python again, or NULL
-    size_t shuffles; // that the second copy runs again
+    pl_ops copies;         // their roots, in printed order
+    pl_op *python;         // an operator of the second copy that runs Python again, or NULL
+    size_t shuffles;       // that the second copy runs again
+    bool has_read_options; // it reads CSV, JSON or text, whose options the plan does not print
 } pl_repeat;
 typedef PL_VEC(pl_repeat *) pl_repeats;
 

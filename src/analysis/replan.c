@@ -2,6 +2,7 @@
 
 #include "analysis/tables.h"
 #include "base/hash.h"
+#include "plan/canonical.h"
 
 // Operator numbers change when AQE replans. What stays is the join's type, its pairs of keys, and the tables under it.
 typedef enum clue {
@@ -23,15 +24,15 @@ typedef struct group {
 // False if the join does not show the clues.
 static bool signature(pl_analysis *analysis, const candidate *entry, unsigned clues, uint64_t *hash) {
     pl_op *join = entry->join;
-    *hash = pl_hash_int(entry->adaptive->index, pl_op_options(join)->join_type);
+    *hash = pl_hash_int(entry->adaptive->index, pl_arguments_of(join)->join_type);
     if (clues & BY_KEYS) {
-        const pl_expr *left = pl_op_clause(join, PL_LEFT_KEYS), *right = pl_op_clause(join, PL_RIGHT_KEYS);
+        const pl_expr *left = pl_op_expr(join, PL_LEFT_KEYS), *right = pl_op_expr(join, PL_RIGHT_KEYS);
         if (!left || !right || left->count != right->count)
             return false;
         // Spark may reorder the keys, so the pairs are summed.
         for (const pl_expr *a = left->first, *b = right->first; a; a = a->next, b = b->next)
             *hash += pl_hash_int(pl_expr_hash(a), pl_expr_hash(b));
-        *hash = pl_hash_int(*hash, pl_op_clause_text(join, PL_CONDITION).len > 0);
+        *hash = pl_hash_int(*hash, pl_op_shows(join, PL_CONDITION));
     }
     for (size_t side = 0; (clues & BY_TABLES) && side < 2; side++) {
         const pl_tables *tables = pl_tables_of(analysis, pl_op_input(join, side));
@@ -43,10 +44,6 @@ static bool signature(pl_analysis *analysis, const candidate *entry, unsigned cl
     return true;
 }
 
-static bool shows_keys(pl_op *join) {
-    return pl_op_clause_text(join, PL_LEFT_KEYS).len > 0;
-}
-
 // AQE drops joins but never adds or reorders them, so where none is gone, they match by their order.
 static void pair_in_order(pl_analysis *analysis, const group *same, unsigned clues) {
     bool is_whole = !(analysis->plan->lacks & PL_LACKS_OPERATORS);
@@ -55,7 +52,7 @@ static void pair_in_order(pl_analysis *analysis, const group *same, unsigned clu
     PL_EACH (i, same->final) {
         pl_op *final = same->final.items[i], *initial = same->initial.items[i];
         // Two joins that both show their keys, and did not match by them, are different joins.
-        if (!(clues & BY_KEYS) && shows_keys(final) && shows_keys(initial))
+        if (!(clues & BY_KEYS) && pl_op_shows(final, PL_LEFT_KEYS) && pl_op_shows(initial, PL_LEFT_KEYS))
             continue;
         analysis->replanned[final->index] = initial;
         analysis->replanned[initial->index] = final;

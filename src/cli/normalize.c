@@ -1,18 +1,18 @@
 // `planlint normalize`
-#include "diff/normalize.h"
+#include "normalize/normalize.h"
 
 #include <errno.h>
 #include <stdio.h>
 #include <unistd.h>
 
+#include "base/controls.h"
 #include "base/text.h"
 #include "cli/commands.h"
 #include "cli/printer.h"
 #include "cli/snapshot.h"
 #include "cli/stored.h"
-#include "diff/controls.h"
-#include "diff/reprint.h"
-#include "diff/saved_plan.h"
+#include "normalize/choose_plan.h"
+#include "normalize/saved_plan.h"
 #include "parse/parse.h"
 
 // Saving a damaged plan unawares would hide every later change to the part that it lacks.
@@ -36,7 +36,7 @@ static pl_str text_to_save(const pl_request *request, const pl_checked *checked)
     pl_buf chosen = {.arena = request->arena}, spelled = chosen;
     pl_str text = checked->source->text;
     if (request->plan != PL_BOTH_PLANS) {
-        pl_reprint(&chosen, checked->document, text, request->plan);
+        pl_choose_plan(&chosen, checked->document, text, request->plan == PL_INITIAL_PLAN);
         text = pl_buf_str(&chosen);
     }
     if (!pl_has_controls(text))

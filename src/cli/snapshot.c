@@ -32,7 +32,7 @@ static void match_line(pl_arena *arena, const regex_t *regex, pl_str line, const
     for (size_t at = 0; at < line.len && regexec(regex, copy + at, 1, &match, at ? REG_NOTBOL : 0) == 0;) {
         size_t length = (size_t)(match.rm_eo - match.rm_so);
         if (length)
-            PL_PUSH(arena, *masks, (pl_variable){PL_VAR_MASKED, {line.ptr + at + match.rm_so, length}});
+            PL_PUSH(arena, *masks, (pl_volatile){PL_MASKED, {line.ptr + at + match.rm_so, length}});
         at += (size_t)match.rm_eo + !length;
     }
 }
@@ -66,6 +66,6 @@ pl_masks pl_find_masks(const pl_request *request, pl_str text) {
     pl_masks matches = {0}, masks = {0};
     PL_EACH (i, request->masks)
         find_matches(request->arena, request->masks.items[i], text, &matches);
-    pl_variables_merge(request->arena, &masks, &matches);
+    pl_volatiles_merge(request->arena, &masks, &matches);
     return masks;
 }

@@ -3,7 +3,7 @@
 #define PL_CLI_SNAPSHOT_H
 
 #include "cli/options.h"
-#include "diff/variable.h"
+#include "plan/volatile.h"
 
 // Reads and parses explain text. Without errors, it has a source and a plan.
 pl_checked *pl_load_snapshot(const pl_request *request, const char *path);

@@ -5,9 +5,9 @@
 #include "analysis/tables.h"
 #include "base/hash.h"
 #include "base/units.h"
-#include "diff/align.h"
-#include "diff/changes.h"
-#include "diff/words.h"
+#include "diff/compare_trees.h"
+#include "diff/describe.h"
+#include "diff/match_operators.h"
 
 enum {
     LACKS_TEXT = PL_LACKS_OPERATORS | PL_LACKS_ARGUMENTS
@@ -17,8 +17,8 @@ typedef struct collector {
     pl_arena *arena;
     pl_plan_diff diff;
     pl_map by_message;
-    unsigned blind_spots;
-    const pl_node *truncated;
+    unsigned unprinted;
+    const pl_node *examples[PL_UNPRINTED_COUNT];
 } collector;
 
 const char *pl_topic_name(pl_topic topic) {
@@ -62,12 +62,13 @@ static void add_plan_change(collector *self, const char *message) {
     collect(self, change, PL_BOTH_PLANS);
 }
 
-static void add_view(collector *self, pl_printing *old, pl_printing *new, bool is_initial, pl_stage_choice label) {
-    pl_view_diff view = pl_compare_views(old, new, is_initial);
+static void add_view(collector *self, const pl_diff_side *old, const pl_diff_side *new, bool is_initial, pl_stage_choice label) {
+    pl_tree_diff view = pl_compare_trees(old, new, is_initial);
     PL_EACH (i, view.changes)
         collect(self, view.changes.items[i], label);
-    self->blind_spots |= view.blind_spots;
-    self->truncated = self->truncated ? self->truncated : view.first_truncated;
+    self->unprinted |= view.unprinted;
+    for (size_t bit = 0; bit < PL_UNPRINTED_COUNT; bit++)
+        self->examples[bit] = self->examples[bit] ? self->examples[bit] : view.examples[bit];
 }
 
 static void add_gap(collector *self, const char *reason, bool is_damage) {
@@ -90,22 +91,37 @@ static void add_damage(collector *self, const pl_plan *plan, const pl_plan *othe
         add_gap(self, pl_format(self->arena, "in the %s plan, %s", which, plan->damage.items[i].message), true);
 }
 
-static void add_blind_spots(collector *self) {
-    if (self->blind_spots & PL_BLIND_TRUNCATED)
-        add_gap(self,
-                pl_format(self->arena,
-                          "what Spark cut short with \"...\", as for %s; explain(mode=\"formatted\") and a higher "
-                          "spark.sql.debug.maxToStringFields show it",
-                          pl_words_for_node(self->truncated)),
-                false);
-    if (self->blind_spots & PL_BLIND_RESULTS)
-        add_gap(self, "the result columns of aggregates, which simple mode does not print", false);
-    if ((self->blind_spots & PL_BLIND_ARGUMENTS) && !missing_text(self->diff.old) && !missing_text(self->diff.new))
-        add_gap(self, "the arguments that formatted mode leaves out for some operators", false);
-    if (self->blind_spots & PL_BLIND_SUBQUERIES)
-        add_gap(self, "subqueries that formatted mode does not print", false);
-    if (self->blind_spots & PL_BLIND_LOGICAL)
-        add_gap(self, "the logical plan under an operator, which the two modes print differently", false);
+static void add_unprinted(collector *self) {
+    static const struct {
+        unsigned unprinted;
+        const char *what, *remedy;
+    } REASONS[] = {
+        {PL_UNPRINTED_ITEMS | PL_UNPRINTED_SCAN_DETAILS, "what Spark cut short with \"...\"",
+         "; explain(mode=\"formatted\") and a higher spark.sql.debug.maxToStringFields show more"},
+        {PL_UNPRINTED_RESULTS, "the result columns and offsets that simple mode does not print",
+         "; explain(mode=\"formatted\") shows them"},
+        {PL_UNPRINTED_ARGUMENTS, "the arguments that formatted mode leaves out", ""},
+        {PL_UNPRINTED_ROWS, "rows that come from VALUES, the driver or an RDD", ""},
+        {PL_UNPRINTED_CODE | PL_UNPRINTED_NAMED_CODE, "the code of user-defined functions", ""},
+        {PL_UNPRINTED_READ_OPTIONS, "the options of a CSV, JSON or text read", ""},
+        {PL_UNPRINTED_VERSION, "which version of a table is read", ""},
+        {PL_UNPRINTED_SEED, "random seeds that Spark may have drawn", ""},
+        {PL_UNPRINTED_BLANKS, "blanks in a string at the end of a line", ""},
+        {PL_UNPRINTED_IGNORE_NULLS, "whether lag and lead ignore nulls", ""},
+        {PL_UNPRINTED_SUBQUERIES, "subqueries that formatted mode does not print", ""},
+        {PL_UNPRINTED_LOGICAL, "the logical plan under an operator, which the two modes print differently", ""},
+    };
+    if (missing_text(self->diff.old) || missing_text(self->diff.new))
+        self->unprinted &= ~(unsigned)PL_UNPRINTED_ARGUMENTS;
+    for (size_t i = 0; i < PL_COUNT(REASONS); i++) {
+        unsigned found = self->unprinted & REASONS[i].unprinted;
+        const pl_node *example = found ? self->examples[__builtin_ctz(found)] : NULL;
+        if (found)
+            add_gap(self,
+                    pl_format(self->arena, "%s%s%s%s", REASONS[i].what, example ? ", as for " : "",
+                              example ? pl_describe_node(example) : "", REASONS[i].remedy),
+                    false);
+    }
 }
 
 static int by_importance(const void *left, const void *right) {
@@ -128,14 +144,14 @@ static void finish(collector *self) {
         qsort(changes->items, changes->count, sizeof(pl_change *), by_importance);
 }
 
-static pl_plan_diff lone_plan(pl_arena *arena, pl_printing *only, bool is_new) {
+static pl_plan_diff lone_plan(pl_arena *arena, const pl_diff_side *only, bool is_new) {
     collector self = {arena, {is_new ? NULL : only->plan, is_new ? only->plan : NULL}};
     add_plan_change(&self, pl_format(arena, "%s plan, on %s", is_new ? "one more" : "one fewer",
                                      pl_name_rows(only->analysis, only->plan->ops.items[0])));
     return self.diff;
 }
 
-static pl_plan_diff compare_plans(pl_arena *arena, pl_printing *old, pl_printing *new, pl_stage_choice choice) {
+static pl_plan_diff compare_plans(pl_arena *arena, const pl_diff_side *old, const pl_diff_side *new, pl_stage_choice choice) {
     collector self = {arena, {old->plan, new->plan}};
     add_damage(&self, old->plan, new->plan, "old");
     add_damage(&self, new->plan, old->plan, "new");
@@ -149,7 +165,7 @@ static pl_plan_diff compare_plans(pl_arena *arena, pl_printing *old, pl_printing
     add_view(&self, old, new, choice == PL_INITIAL_PLAN, has_two ? PL_FINAL_PLAN : choice);
     if (has_two)
         add_view(&self, old, new, true, PL_INITIAL_PLAN);
-    add_blind_spots(&self);
+    add_unprinted(&self);
     finish(&self);
     return self.diff;
 }
@@ -159,9 +175,8 @@ static pl_nodes plan_nodes(pl_arena *arena, const pl_diff_input *input, bool nee
     pl_nodes nodes = {0};
     pl_node *all = PL_NEW_ARRAY(arena, pl_node, input->document->plans.count);
     PL_EACH (i, input->document->plans) {
-        pl_printing *printing = pl_printing_of(input->document, input->text, i, &input->masks);
-        all[i] =
-            needs_hashes ? *pl_shape_of(printing, (pl_view){.is_initial = true}).nodes.items[1] : (pl_node){printing};
+        const pl_diff_side *side = pl_diff_side_of(input->document->plans.items[i], &input->masks);
+        all[i] = needs_hashes ? *pl_diff_tree_of(side, (pl_view){.is_initial = true}).nodes.items[1] : (pl_node){side};
         PL_PUSH(arena, nodes, &all[i]);
     }
     return nodes;
@@ -181,11 +196,11 @@ pl_plan_diffs pl_diff(pl_arena *arena, const pl_diff_input *old, const pl_diff_i
     PL_EACH (i, is) {
         const pl_node *plan = is.items[i];
         PL_PUSH(arena, diffs,
-                plan->partner ? compare_plans(arena, plan->partner->printing, plan->printing, choice)
-                              : lone_plan(arena, plan->printing, true));
+                plan->partner ? compare_plans(arena, plan->partner->side, plan->side, choice)
+                              : lone_plan(arena, plan->side, true));
     }
     PL_EACH (i, was)
         if (!was.items[i]->partner)
-            PL_PUSH(arena, diffs, lone_plan(arena, was.items[i]->printing, false));
+            PL_PUSH(arena, diffs, lone_plan(arena, was.items[i]->side, false));
     return diffs;
 }

@@ -2,7 +2,8 @@
 #ifndef PL_DIFF_DIFF_H
 #define PL_DIFF_DIFF_H
 
-#include "diff/variable.h"
+#include "plan/plan.h"
+#include "plan/volatile.h"
 
 // Which plans of an adaptive query count.
 typedef enum pl_stage_choice {

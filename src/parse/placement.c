@@ -180,7 +180,7 @@ static spot add_gap(pl_placement *placement, const pl_tree_line *line, spot plac
     return (spot){placement->nodes.count - 1, PL_ROLE_INPUT, true, false};
 }
 
-bool pl_place(pl_placement *placement, const pl_tree_line *line) {
+bool pl_place_line(pl_placement *placement, const pl_tree_line *line) {
     spot place = {.found = true};
     if (placement->nodes.count == 1 && !line->is_root && placement->nodes.items[0].line.is_root)
         align_root(&placement->nodes.items[0], line);

@@ -29,7 +29,7 @@ typedef struct pl_placement {
 } pl_placement;
 
 // False, with nothing changed, if the line has no certain place.
-bool pl_place(pl_placement *placement, const pl_tree_line *line);
+bool pl_place_line(pl_placement *placement, const pl_tree_line *line);
 // Whether it continues the rails exactly.
 bool pl_continues_rails(const pl_placement *placement, const pl_tree_line *line);
 // Whether its connector is under one of the rails of a line above it.

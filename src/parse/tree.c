@@ -101,7 +101,7 @@ static void place_again(pl_tree *tree, pl_strategy strategy) {
     tree->placement.strategy = strategy;
     tree->placement.nodes.count = 0;
     PL_EACH (i, tree->lines) {
-        if (!pl_place(&tree->placement, &tree->lines.items[i])) {
+        if (!pl_place_line(&tree->placement, &tree->lines.items[i])) {
             refuse(tree, tree->lines.items[i].name.ptr,
                    strategy == PL_BY_CONNECTORS ? "the plan's indentation is lost, and this operator's place in the "
                                                   "tree is not certain; copy it again inside a code block"
@@ -133,12 +133,12 @@ static bool add_subtree(pl_tree *tree, pl_tree_line line) {
     line.lacks_parent = true;
     tree->last_subtree = tree->lines.count;
     PL_PUSH(tree->placement.arena, tree->lines, line);
-    return pl_place(&tree->placement, &line);
+    return pl_place_line(&tree->placement, &line);
 }
 
 // False if the line starts another tree.
 static bool add_line(pl_tree *tree, const pl_tree_line *line, bool interrupted) {
-    if (!tree->misplaced && !pl_place(&tree->placement, line)) {
+    if (!tree->misplaced && !pl_place_line(&tree->placement, line)) {
         const pl_tree_line *first = &tree->lines.items[tree->last_subtree];
         bool is_sibling = !first->is_root && (line->is_root || line->prefix.len <= first->prefix.len);
         if ((interrupted || is_sibling) && pl_placement_is_complete(&tree->placement))

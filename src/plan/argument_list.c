@@ -13,9 +13,11 @@ static bool is_optional(const pl_op *op, const pl_argument *argument) {
     case PL_OUTPUT: // formatted mode prints one for every leaf and aggregate
         return !pl_op_is(op, PL_OP_SCAN) && (pl_op_is(op, PL_OP_REUSED_EXCHANGE) || !strchr(op->type.lists, 'O'));
     case PL_ARG_OTHER:
-        return argument->name.len > 0;
+        return argument->name.len > 0 || pl_op_has(op, PL_IS_JOIN) || pl_str_is(argument->text, "splits=None");
     case PL_ARG_NUM_PARTITIONS:
         return pl_op_is(op, PL_OP_RANGE);
+    case PL_ARG_OFFSET:
+        return pl_op_is(op, PL_OP_TOP_N);
     case PL_SCAN_FILTERS:
     case PL_ARG_BUILD_SIDE:
     case PL_ARG_ORIGIN:
@@ -60,7 +62,7 @@ static pl_argument *of_scan(const lister *self, pl_role role) {
     case PL_PARTITION_FILTERS:
         if (scan->format != PL_FORMAT_HIVE || printed)
             return printed;
-        return made(self, role, pl_lex_hive_relation(pl_op_argument_text(self->op, PL_ARG_DESCRIPTION)).filters);
+        return made(self, role, pl_lex_hive_relation(pl_op_printed_arguments(self->op)).filters);
     case PL_ARG_TABLE:
         text = scan->title;
         pl_str_eat(&text, "spark_catalog."); // printed from Spark 3.4 on
@@ -68,7 +70,7 @@ static pl_argument *of_scan(const lister *self, pl_role role) {
     case PL_ARG_FORMAT:
         return scan->format_word.len ? made(self, role, scan->format_word) : printed;
     case PL_ARG_LOCATION:
-        return made(self, role, pl_lex_location(text).paths);
+        return scan->format == PL_FORMAT_HIVE ? NULL : made(self, role, pl_lex_location(text).paths);
     case PL_ARG_DESCRIPTION:
         if (self->op->plan->mode == PL_MODE_FORMATTED && pl_str_starts(text, "[")) // the columns again
             pl_next_argument(&text);
@@ -102,8 +104,15 @@ pl_argument_list pl_op_all_arguments(pl_op *op) {
         add_cache(&self);
         return self.list;
     }
+    if (pl_op_is(op, PL_OP_CARTESIAN_PRODUCT) && !pl_op_shows(op, PL_ARG_JOIN_TYPE)) // only formatted mode says so
+        add(&self, made(&self, PL_ARG_JOIN_TYPE, pl_str_of(pl_join_type_name(PL_JOIN_INNER))));
     for (pl_role role = 0; role < PL_ARG_OTHER; role++)
         add(&self, pl_op_is(op, PL_OP_SCAN) ? of_scan(&self, role) : pl_op_argument(op, role));
+    // A cache's reader prints the filters by which it skips batches.
+    if (pl_op_is(op, PL_OP_CACHE_SCAN)) {
+        add(&self, made(&self, PL_PUSHED_FILTERS, pl_op_argument_text(op, PL_ARG_OTHER)));
+        return self.list;
+    }
     // A reused exchange goes on to quote the one that it reuses.
     for (pl_argument *other = pl_op_argument(op, PL_ARG_OTHER); other && !pl_op_is(op, PL_OP_REUSED_EXCHANGE);
          other = other->next)

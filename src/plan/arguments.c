@@ -245,6 +245,7 @@ bool pl_op_may_hold(pl_op *op, pl_role role, pl_content content) {
         [PL_A_COLLECT] = "collect_",
         [PL_A_DISTINCT_GROUP] = "gid#",
         [PL_A_SCALA_UDF] = "UDF",
+        [PL_A_PYTHON_LAMBDA] = "<lambda>",
         [PL_A_PRUNING_SUBQUERY] = " IN dynamicpruning",
         [PL_A_BLOOM_FILTER] = "might_contain(",
         [PL_AN_ELISION] = " more field",

@@ -130,6 +130,7 @@ typedef enum pl_content {
     PL_A_COLLECT,        // collect_list or collect_set
     PL_A_DISTINCT_GROUP, // the column by which Spark tells the copies for several DISTINCT aggregates apart
     PL_A_SCALA_UDF,
+    PL_A_PYTHON_LAMBDA,
     PL_A_PRUNING_SUBQUERY,
     PL_A_BLOOM_FILTER,
     PL_AN_ELISION, // "... 3 more fields"

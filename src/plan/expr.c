@@ -2,7 +2,6 @@
 
 #include <ctype.h>
 
-#include "base/hash.h"
 #include "base/text.h"
 
 enum {
@@ -39,15 +38,6 @@ bool pl_expr_equal(const pl_expr *a, const pl_expr *b) {
         if (!pl_expr_equal(a, b))
             return false;
     return true;
-}
-
-uint64_t pl_expr_hash(const pl_expr *expr) {
-    if (expr->kind == PL_EXPR_COLUMN)
-        return pl_hash_int(0, (uint64_t)expr->id);
-    uint64_t hash = pl_hash_str(expr->kind, expr->name);
-    for (const pl_expr *child = expr->first; child; child = child->next)
-        hash = pl_hash_int(hash, pl_expr_hash(child));
-    return hash;
 }
 
 void pl_expr_split(pl_arena *arena, const pl_expr *expr, const char *operator_name, pl_exprs *terms) {

@@ -59,8 +59,6 @@ const pl_data_type *pl_cast_type(pl_arena *arena, const pl_expr *cast);
 
 // The same expression on the same columns.
 bool pl_expr_equal(const pl_expr *a, const pl_expr *b);
-// Equal expressions have equal hashes.
-uint64_t pl_expr_hash(const pl_expr *expr);
 
 // Adds the terms of "a AND b AND c" (or of whichever operator is named).
 void pl_expr_split(pl_arena *arena, const pl_expr *expr, const char *operator_name, pl_exprs *terms);

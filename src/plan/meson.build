@@ -1,16 +1,21 @@
 core_sources += files(
   'argument_list.c',
   'arguments.c',
+  'canonical.c',
+  'canonical_hash.c',
   'data_type.c',
   'expr.c',
   'expr_reader.c',
   'function.c',
+  'lookalikes.c',
   'operator.c',
   'partitioning.c',
   'plan.c',
   'scan.c',
   'scan_line.c',
   'signature.c',
+  'subquery.c',
+  'volatile.c',
   'window.c',
 )
 core_sources += [bison.process(grammar / 'argument_grammar.y'), re2c.process(grammar / 'argument_lexer.re')]
@@ -18,3 +23,4 @@ core_sources += [bison.process(grammar / 'expr_grammar.y'), re2c.process(grammar
 core_sources += [bison.process(grammar / 'type_grammar.y'), re2c.process(grammar / 'type_lexer.re')]
 core_sources += re2c.process(grammar / 'photon_explanation.re')
 core_sources += re2c.process(grammar / 'scan_lexer.re')
+core_sources += re2c.process(grammar / 'volatiles.re')

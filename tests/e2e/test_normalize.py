@@ -87,9 +87,10 @@ def test_wrappers_and_chatter_go_and_comments_stay():
         ("Filter (s#72 = jo@cafe12)", "Filter (s#1 = jo@cafe12)"),
         ("Project [a#71 AS 30 days #90L]", "Project [a#1 AS 30 days #2L]"),
         (
-            "Filter ((rand(-5) < rand(9)) OR (rand(-5) > 0))",
+            "Filter ((rand(-5019283746556473829) < rand(912837465019283746)) OR (rand(-5019283746556473829) > 0))",
             "Filter ((rand(<seed1>) < rand(<seed2>)) OR (rand(<seed1>) > 0))",
         ),
+        ("Filter (rand(42) < 0.5)", "Filter (rand(42) < 0.5)"),
         ("MapElements Job$$Lambda$41/0x0000000801@5e3d57c7, obj#9", "MapElements Job$$Lambda$<hash1>, obj#1"),
         ("WriteToDataSourceV2 org.x.MicroBatchWrite@79bb0a86", "WriteToDataSourceV2 org.x.MicroBatchWrite@<hash1>"),
         ("StateStoreSave [runId = 4ababb25-4340-4d68-9127-495da7f7ce9f]", "StateStoreSave [runId = <uuid1>]"),

@@ -1,8 +1,9 @@
 // Comparing and normalizing. A NUL parts the two texts; without one, the text is compared with its first half.
 #include <stdlib.h>
 
-#include "diff/normalize.h"
-#include "diff/reprint.h"
+#include "diff/diff.h"
+#include "normalize/choose_plan.h"
+#include "normalize/normalize.h"
 #include "parse/parse.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
@@ -36,7 +37,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         abort();
     pl_buf normal = {.arena = &arena}, chosen = {.arena = &arena};
     pl_normalize(&normal, pl_parse(&arena, old), old, &(pl_masks){0});
-    pl_reprint(&chosen, pl_parse(&arena, old), old, choice);
+    pl_choose_plan(&chosen, pl_parse(&arena, old), old, choice == PL_INITIAL_PLAN);
     compare(&arena, pl_buf_str(&normal), pl_buf_str(&chosen), choice);
     pl_arena_free(&arena);
     return 0;

@@ -1,0 +1,244 @@
+// An id is a column's if an operator below defines that column. Otherwise it ends a string, unless some column in reach
+// has no printed definition, as the results of an aggregate in simple mode have not. The other volatiles belong to
+// particular operators, so in an expression they are strings.
+//
+// A verdict holds for the whole plan. It is the operator that defines the column, or the pl_canonical for a literal.
+#include "plan/lookalikes.h"
+
+#include <ctype.h>
+
+#include "base/hash.h"
+#include "base/text.h"
+#include "plan/scan.h"
+
+typedef struct judge {
+    pl_canonical_op *form;
+    const pl_argument *argument;
+    bool sees_all;             // every column in reach has a printed definition
+    const pl_volatile *anchor; // the last column so far in this argument
+    bool has_read_input;
+} judge;
+
+static pl_str text_before(pl_str text, const pl_volatile *part) {
+    return pl_str_take(text, part->text.ptr > text.ptr ? (size_t)(part->text.ptr - text.ptr) : 0);
+}
+
+static pl_str text_after(pl_str text, const pl_volatile *part) {
+    pl_str after = pl_str_drop(text, (size_t)(pl_str_end(part->text) - text.ptr));
+    pl_str_eat(&after, "L");
+    return after;
+}
+
+// The last word of the name before an id.
+static pl_str word_before(pl_str text, const pl_volatile *id) {
+    pl_str before = text_before(text, id);
+    before.len -= pl_str_ends(before, "#");
+    return pl_last_word(before);
+}
+
+// Spark spells a name as the query does, in any case.
+static uint64_t key_of(pl_str text, const pl_volatile *part) {
+    uint64_t key = part->kind;
+    if (pl_is_expression_id(part)) {
+        pl_str word = word_before(text, part);
+        for (key = 0; word.len; word.len--)
+            key = key * 131 + ((unsigned char)word.ptr[word.len - 1] | 0x20U);
+    }
+    return pl_hash_str(key, part->text);
+}
+
+// "jo@cafe12" is no object: a class name has a dot or a dollar sign before a capital, or is an array's.
+static bool follows_class_name(pl_str before) {
+    for (before.len--; before.len > 1; before.len--) {
+        char c = before.ptr[before.len - 1], previous = before.ptr[before.len - 2];
+        if (c == '$' || c == ';' || (isupper((unsigned char)c) && (previous == '.' || previous == '[')))
+            return true;
+        if (!pl_is_word_byte(c))
+            break;
+    }
+    return false;
+}
+
+// What no context can make a volatile. In "tag#12#88" the first number is part of the name.
+static bool is_always_text(const pl_canonical *canonical, pl_str text, const pl_volatile *part) {
+    pl_str before = text_before(text, part);
+    if (part->kind == PL_OBJECT_HASH)
+        return pl_str_ends(before, "@") && !pl_is_stand_in(part) && !follows_class_name(before);
+    if (part->kind == PL_SCRUBBED_ID)
+        return !(canonical->plan->lacks & PL_LACKS_COLUMN_IDS);
+    return part->kind == PL_COLUMN_ID && pl_str_starts(text_after(text, part), "#") && pl_str_ends(before, "#");
+}
+
+bool pl_is_lookalike(const pl_canonical *canonical, pl_str text, const pl_volatile *part) {
+    return is_always_text(canonical, text, part) ||
+           (canonical->has_lookalikes && pl_map_get(&canonical->verdicts, key_of(text, part)) == canonical);
+}
+
+static void **verdict_on(const judge *self, pl_str text, const pl_volatile *part) {
+    pl_canonical *canonical = self->form->canonical;
+    return pl_map_slot(canonical->plan->arena, &canonical->verdicts, key_of(text, part));
+}
+
+// Formatted mode lists what each operator reads. That is most of a plan's text, so it is the last resort.
+static void define_input(judge *self) {
+    for (const pl_field *field = self->has_read_input ? NULL : pl_op_fields(self->form->op); field;
+         field = field->next) {
+        pl_volatiles ids = {0};
+        if (pl_lists_input(field))
+            pl_scan_volatiles(&self->form->canonical->scratch, field->value, &ids);
+        PL_EACH (i, ids) {
+            void **verdict = verdict_on(self, field->value, &ids.items[i]);
+            *verdict = *verdict ? *verdict : self->form->op;
+        }
+        self->sees_all |= pl_lists_input(field);
+    }
+    self->has_read_input = true;
+}
+
+// Whether it is in the value of "s#1 = ..." or "s#1 IN (...)", where s is a string that a scan reads.
+static bool is_compared_with_string(const judge *self, const pl_volatile *part) {
+    pl_str text = self->argument->text;
+    if (!self->anchor)
+        return false;
+    pl_str between = pl_str_take(text_after(text_before(text, part), self->anchor), 200);
+    while (pl_str_eat(&between, ")"))
+        continue;
+    bool compares = pl_str_eat(&between, " = ") || pl_str_eat(&between, " IN (") || pl_str_eat(&between, " INSET ") ||
+                    pl_str_eat(&between, " LIKE ");
+    pl_op *source = pl_map_get(&self->form->canonical->verdicts, key_of(text, self->anchor));
+    pl_expr column = {PL_EXPR_COLUMN, .name = word_before(text, self->anchor)};
+    return compares && !pl_str_has(between, ")") && !pl_str_has(between, "(") && pl_op_is(source, PL_OP_SCAN) &&
+           pl_type_is_string(pl_scan_column_type(source, &column));
+}
+
+// Spark gives these an id without defining them.
+static bool needs_no_definition(const judge *self, const pl_volatile *id) {
+    pl_str text = self->argument->text, word = word_before(text, id), before = pl_str_between(text.ptr, word.ptr);
+    bool is_range =
+        pl_str_is(word, "id") && pl_str_starts(pl_str_drop(text, (size_t)(pl_str_end(id->text) - text.ptr)), "L");
+    bool is_call = !word.len && pl_str_ends(before, ")");
+    return is_range || pl_str_ends(before, "lambda ") || pl_str_ends(word, "_gen_alias_") ||
+           (is_call && (self->argument->role == PL_FUNCTIONS || pl_op_has(self->form->op, PL_IS_AGGREGATE)));
+}
+
+// These say nothing of columns, so all that is in them is the user's.
+static bool holds_no_ids(const judge *self) {
+    pl_op *op = self->form->op;
+    pl_role role = self->argument->role;
+    return pl_op_is(op, PL_OP_SCAN) && (role == PL_PUSHED_FILTERS || role == PL_ARG_LOCATION ||
+                                        role == PL_ARG_READ_SCHEMA || (role == PL_ARG_TABLE && pl_scan_is_jdbc(op)));
+}
+
+// For an id that nothing has defined so far.
+static bool ends_string(judge *self, const pl_volatile *id) {
+    pl_op *op = self->form->op;
+    pl_str text = self->argument->text;
+    if (holds_no_ids(self))
+        return true;
+    if (pl_str_is(text_after(text, id), "...") || needs_no_definition(self, id))
+        return false;
+    define_input(self);
+    if (pl_map_get(&self->form->canonical->verdicts, key_of(text, id)))
+        return false;
+    // A final aggregate's functions name the columns of the partial one's input.
+    bool names_others = self->argument->role == PL_FUNCTIONS && pl_op_has(op, PL_IS_AGGREGATE) &&
+                        pl_arguments_of(op)->phase != PL_PHASE_PARTIAL;
+    if (self->sees_all && !names_others && op->type.engine == PL_ENGINE_SPARK && op->scope != PL_SCOPE_LOGICAL)
+        return true;
+    pl_str before = text_before(text, id);
+    return pl_str_ends(before, "(#") || pl_str_ends(before, ",#") || pl_str_ends(before, "= #") ||
+           pl_str_ends(before, ", #") || is_compared_with_string(self, id);
+}
+
+// Where an expression prints an object, it is a closure, a byte array, one of Spark's own or a catalog's function.
+static bool is_object_in_expression(const judge *self, const pl_volatile *hash) {
+    pl_str before = text_before(self->argument->text, hash), name = pl_str_drop(before, before.len);
+    while (name.ptr > before.ptr && !strchr(" ,(", name.ptr[-1]))
+        name = (pl_str){name.ptr - 1, name.len + 1};
+    if (pl_str_ends(name, "[B@") || holds_no_ids(self) || is_compared_with_string(self, hash))
+        return pl_str_ends(name, "[B@");
+    return pl_str_has(name, "$") || pl_str_has(name, "[L") || pl_str_has(name, "org.apache.") ||
+           pl_str_ends(pl_str_between(before.ptr, name.ptr), "expression(") ||
+           pl_op_has(self->form->op, PL_IS_AGGREGATE) || pl_op_is(self->form->op, PL_OP_WINDOW);
+}
+
+static bool belongs_in_expression(const judge *self, const pl_volatile *part) {
+    pl_str text = self->argument->text, before = text_before(text, part);
+    switch (part->kind) {
+    case PL_PLAN_ID:
+        return part > self->form->volatiles.items && part[-1].kind == PL_SUBQUERY_ID;
+    case PL_LAMBDA_NUMBER:
+    case PL_NAME_NUMBER:
+        return pl_str_starts(text_after(text, part), "#") || pl_str_ends(before, "Value") ||
+               pl_str_ends(before, "IsNull") || self->form->op->scope == PL_SCOPE_LOGICAL;
+    case PL_OBJECT_HASH:
+        return pl_is_stand_in(part) || is_object_in_expression(self, part);
+    case PL_CTE_ID:
+    case PL_RDD_ID:
+    case PL_RUN_ID:
+    case PL_CALL_SITE:
+    case PL_TIME:
+        return false;
+    default:
+        return true;
+    }
+}
+
+static bool ends_item(pl_str text, const pl_volatile *id) {
+    pl_str after = text_after(text, id);
+    return !after.len || *after.ptr == ',' || *after.ptr == ']' || pl_str_starts(after, "-T");
+}
+
+static bool can_hold_strings(pl_role role) {
+    static const bool CAN[PL_ROLE_COUNT] = {
+        [PL_CONDITION] = true,   [PL_PARTITIONING] = true,   [PL_GENERATOR] = true,         [PL_KEYS] = true,
+        [PL_LEFT_KEYS] = true,   [PL_RIGHT_KEYS] = true,     [PL_FUNCTIONS] = true,         [PL_ORDER] = true,
+        [PL_PROJECTIONS] = true, [PL_PUSHED_FILTERS] = true, [PL_PARTITION_FILTERS] = true, [PL_SCAN_FILTERS] = true,
+    };
+    return CAN[role];
+}
+
+static void judge_argument(judge *self, const pl_argument *argument) {
+    pl_canonical *canonical = self->form->canonical;
+    pl_op *op = self->form->op;
+    pl_str text = argument->text;
+    pl_volatiles parts = pl_volatiles_in(&self->form->volatiles, text);
+    const char *next_as = parts.count && argument->role != PL_CONDITION ? pl_str_find(text, " AS ") : NULL;
+    self->argument = argument;
+    self->anchor = NULL;
+    // An output without AS is a plain list of columns, which it may be the first to show.
+    bool computes = argument->role == PL_OUTPUT ? next_as && op->inputs.count : can_hold_strings(argument->role);
+    computes |= holds_no_ids(self);
+    PL_EACH (i, parts) {
+        pl_volatile *part = &parts.items[i];
+        if (is_always_text(canonical, text, part)) {
+            part->kind = PL_LOOKALIKE;
+            continue;
+        }
+        bool is_id = part->kind == PL_COLUMN_ID;
+        void *verdict = is_id ? pl_map_get(&canonical->verdicts, key_of(text, part)) : NULL;
+        if ((is_id || part->kind == PL_SCRUBBED_ID) && next_as && next_as < part->text.ptr && verdict != canonical &&
+            ends_item(text, part)) {
+            part->kind = PL_ALIAS_ID;
+            next_as = pl_str_find(text_after(text, part), " AS ");
+            *verdict_on(self, text, part) = op;
+        } else if (is_id ? verdict == canonical || (!verdict && computes && ends_string(self, part))
+                         : computes && !belongs_in_expression(self, part)) {
+            *verdict_on(self, text, part) = canonical;
+            canonical->has_lookalikes = true;
+            part->kind = PL_LOOKALIKE;
+        } else if (is_id && !verdict && op->scope != PL_SCOPE_LOGICAL) {
+            *verdict_on(self, text, part) = op;
+        }
+        self->anchor = part->kind == PL_COLUMN_ID && op->scope != PL_SCOPE_LOGICAL ? part : self->anchor;
+    }
+}
+
+void pl_find_lookalikes(pl_canonical_op *form, bool inputs_show_all_columns) {
+    pl_op *op = form->op;
+    judge self = {form, .sees_all = inputs_show_all_columns};
+    for (int pass = 0; pass < 2; pass++)
+        PL_EACH (i, form->arguments)
+            if (pl_is_read_first(op, form->arguments.items[i]) == !pass)
+                judge_argument(&self, form->arguments.items[i]);
+}
