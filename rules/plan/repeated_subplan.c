@@ -11,9 +11,27 @@ typedef struct facts {
     const pl_expr *python_call; // NULL when there is none, or it is not printed
     bool is_measured;           // the size of a copy's result
     bool reads_few_rows;
+    pl_flag are_same; // unless they differ in read options, which no plan prints
 } facts;
 
-static facts judge(pl_analysis *analysis, const pl_repeat *repeat) {
+static pl_flag reuses_exchanges(const pl_lint *lint) {
+    if (lint->app->is_logged)
+        return pl_app_setting_is(lint->app, lint->query, "spark.sql.exchange.reuse", "false") ? PL_FLAG_FALSE
+                                                                                              : PL_FLAG_TRUE;
+    PL_EACH (i, lint->analysis->plan->ops)
+        if (pl_op_is(lint->analysis->plan->ops.items[i], PL_OP_REUSED_EXCHANGE))
+            return PL_FLAG_TRUE;
+    return PL_FLAG_UNKNOWN;
+}
+
+// Spark sees the options, so where it reuses exchanges and did not reuse these, they differ.
+static pl_flag are_same(const pl_repeat *repeat, pl_flag reuse) {
+    if (!repeat->has_read_options || !repeat->shuffles || reuse == PL_FLAG_FALSE)
+        return PL_FLAG_TRUE;
+    return reuse == PL_FLAG_TRUE ? PL_FLAG_FALSE : PL_FLAG_UNKNOWN;
+}
+
+static facts judge(pl_analysis *analysis, const pl_repeat *repeat, pl_flag reuse) {
     pl_op *first = repeat->copies.items[0], *second = repeat->copies.items[1];
     const pl_tables *tables = pl_tables_of(analysis, first);
     return (facts){
@@ -23,6 +41,7 @@ static facts judge(pl_analysis *analysis, const pl_repeat *repeat) {
         repeat->python ? pl_function_call(pl_expr_child(pl_op_expr(repeat->python, PL_FUNCTIONS), 0)) : NULL,
         pl_size_is_measured(pl_size_of(analysis, second)),
         tables->sources == 1 && pl_has_few_rows(pl_statistics_of(analysis, tables->first_source)),
+        are_same(repeat, reuse),
     };
 }
 
@@ -65,7 +84,7 @@ static void report(pl_lint *lint, const facts *found) {
         finding->cost =
             pl_format(arena, "%s; the plan does not show whether the reads have the same options", finding->cost);
     finding->fix = fix_for(arena, repeat);
-    if (found->reads_few_rows)
+    if (found->reads_few_rows || found->are_same == PL_FLAG_UNKNOWN)
         finding->severity = PL_INFO;
     PL_EACH (i, repeat->copies)
         pl_relate(lint, finding, repeat->copies.items[i], i ? "and again" : "computed here");
@@ -75,9 +94,11 @@ static void finish(pl_lint *lint) {
     if (lint->analysis->plan->lacks & PL_LACKS_COLUMN_IDS)
         return;
     pl_repeats repeats = pl_find_repeats(lint->analysis);
+    pl_flag reuse = repeats.count ? reuses_exchanges(lint) : PL_FLAG_UNKNOWN;
     PL_EACH (i, repeats) {
-        facts found = judge(lint->analysis, repeats.items[i]);
-        report(lint, &found);
+        facts found = judge(lint->analysis, repeats.items[i], reuse);
+        if (found.are_same != PL_FLAG_FALSE)
+            report(lint, &found);
     }
 }
 

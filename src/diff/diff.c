@@ -62,7 +62,8 @@ static void add_plan_change(collector *self, const char *message) {
     collect(self, change, PL_BOTH_PLANS);
 }
 
-static void add_view(collector *self, const pl_diff_side *old, const pl_diff_side *new, bool is_initial, pl_stage_choice label) {
+static void add_view(collector *self, const pl_diff_side *old, const pl_diff_side *new, bool is_initial,
+                     pl_stage_choice label) {
     pl_tree_diff view = pl_compare_trees(old, new, is_initial);
     PL_EACH (i, view.changes)
         collect(self, view.changes.items[i], label);
@@ -151,7 +152,8 @@ static pl_plan_diff lone_plan(pl_arena *arena, const pl_diff_side *only, bool is
     return self.diff;
 }
 
-static pl_plan_diff compare_plans(pl_arena *arena, const pl_diff_side *old, const pl_diff_side *new, pl_stage_choice choice) {
+static pl_plan_diff compare_plans(pl_arena *arena, const pl_diff_side *old, const pl_diff_side *new,
+                                  pl_stage_choice choice) {
     collector self = {arena, {old->plan, new->plan}};
     add_damage(&self, old->plan, new->plan, "old");
     add_damage(&self, new->plan, old->plan, "new");

@@ -26,7 +26,7 @@ typedef struct builder {
 const pl_diff_side *pl_diff_side_of(pl_plan *plan, const pl_masks *masks) {
     pl_diff_side *side = PL_NEW(plan->arena, pl_diff_side);
     *side = (pl_diff_side){plan->arena, plan, pl_analyze(plan, NULL), pl_canonical_of(plan, masks),
-                      .is_formatted = plan->mode == PL_MODE_FORMATTED};
+                           .is_formatted = plan->mode == PL_MODE_FORMATTED};
     PL_EACH (i, plan->ops) {
         const pl_op *op = plan->ops.items[i];
         side->has_two_plans |= op->initial != NULL;

@@ -116,8 +116,9 @@ static bool needs_no_definition(const judge *self, const pl_volatile *id) {
     pl_str text = self->argument->text, word = word_before(text, id), before = pl_str_between(text.ptr, word.ptr);
     bool is_range =
         pl_str_is(word, "id") && pl_str_starts(pl_str_drop(text, (size_t)(pl_str_end(id->text) - text.ptr)), "L");
+    bool is_parameter = pl_str_ends(before, "lambda ") && pl_str_has(before, "lambdafunction(");
     bool is_call = !word.len && pl_str_ends(before, ")");
-    return is_range || pl_str_ends(before, "lambda ") || pl_str_ends(word, "_gen_alias_") ||
+    return is_range || is_parameter || pl_str_ends(word, "_gen_alias_") ||
            (is_call && (self->argument->role == PL_FUNCTIONS || pl_op_has(self->form->op, PL_IS_AGGREGATE)));
 }
 
@@ -168,9 +169,11 @@ static bool belongs_in_expression(const judge *self, const pl_volatile *part) {
     case PL_PLAN_ID:
         return part > self->form->volatiles.items && part[-1].kind == PL_SUBQUERY_ID;
     case PL_LAMBDA_NUMBER:
+        return pl_str_has(before, "lambdafunction(");
     case PL_NAME_NUMBER:
-        return pl_str_starts(text_after(text, part), "#") || pl_str_ends(before, "Value") ||
-               pl_str_ends(before, "IsNull") || self->form->op->scope == PL_SCOPE_LOGICAL;
+        return (pl_str_starts(text_after(text, part), "#") && !is_compared_with_string(self, part)) ||
+               pl_str_ends(before, "Value") || pl_str_ends(before, "IsNull") ||
+               self->form->op->scope == PL_SCOPE_LOGICAL;
     case PL_OBJECT_HASH:
         return pl_is_stand_in(part) || is_object_in_expression(self, part);
     case PL_CTE_ID:

@@ -231,13 +231,24 @@ def test_a_bound_on_the_small_side_follows_its_name():
     )
 
 
-@pytest.mark.parametrize(("source", "count"), [("parquet", 1), ("csv", 0), ("json", 0)])
-def test_two_reads_of_a_text_format_may_differ_in_their_options(source, count):
+@pytest.mark.parametrize(
+    ("source", "above", "beside", "severities"),
+    [
+        ("parquet", "Exchange hashpartitioning(k#{n}, 8), REPARTITION_BY_COL", [], ["warning"]),
+        ("csv", "Exchange hashpartitioning(k#{n}, 8), REPARTITION_BY_COL", [], ["info"]),
+        ("csv", "Exchange hashpartitioning(k#{n}, 8), REPARTITION_BY_COL", ["ReusedExchange [k#7], Exchange x"], []),
+        ("json", "BatchEvalPython [clean(k#{n})#1{n}], [pythonUDF0#2{n}]", [], ["warning"]),
+        ("text", "BatchEvalPython [clean(k#{n})#1{n}], [pythonUDF0#2{n}]", [], ["warning"]),
+    ],
+)
+def test_two_reads_of_a_text_format_may_differ_in_their_options(source, above, beside, severities):
     def read(n):
         scan = f"FileScan {source} [k#{n}] Location: InMemoryFileIndex(1 paths)[file:/a], ReadSchema: struct<k:int>"
-        return chain(f"Exchange hashpartitioning(k#{n}, 8), REPARTITION_BY_COL", scan)
+        return chain(above.format(n=n), scan)
 
-    assert len(fired("repeated-subplan", Op("Union", read(1), read(2)))) == count
+    findings = fired("repeated-subplan", Op("Union", read(1), read(2), *map(Op, beside)))
+    assert [finding["severity"] for finding in findings] == severities
+    assert all(("the same options" in finding["cost"]) == (source != "parquet") for finding in findings)
 
 
 UNSIZED = case("missed-broadcast_no-size-evidence_trap").read_text()

@@ -3,6 +3,7 @@ corpus_path = '-DPL_CORPUS="@0@"'.format(meson.project_source_root() / 'corpus')
 unit_tests = [
   'arguments',
   'base',
+  'canonical',
   'cuts',
   'data_type',
   'expr',
