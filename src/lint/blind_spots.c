@@ -1,6 +1,6 @@
 #include "lint/blind_spots.h"
 
-#include "plan/clause.h"
+#include "plan/arguments.h"
 
 static bool lacks_metrics(const pl_plan *plan) {
     if (plan->query->outcome != PL_SUCCEEDED || !plan->query->total.run_ms || plan->ops.count < 2)
@@ -43,11 +43,11 @@ void pl_report_blind_spots(const pl_plan *plan, pl_results *results) {
 
 void pl_report_unread_argument(const pl_ops *running, pl_results *results) {
     PL_EACH (i, *running) {
-        const pl_op *op = running->items[i];
-        const pl_expr *clause = pl_op_unread_expr(op);
-        if (!clause)
+        pl_op *op = running->items[i];
+        pl_role role;
+        if (!pl_op_has_unread(op, &role))
             continue;
-        const char *why = pl_str_has(clause->text, " more field")
+        const char *why = pl_op_may_hold(op, role, PL_AN_ELISION)
                               ? "was cut short by Spark; raise spark.sql.debug.maxToStringFields"
                               : "could not be read";
         pl_results_add_unchecked(results, NULL, op->offset,

@@ -4,7 +4,7 @@
 #include "base/map.h"
 #include "parse/damage.h"
 #include "parse/tree_line.h"
-#include "plan/clause.h"
+#include "plan/argument_text.h"
 
 // In Spark 3.0 and 3.1 a cached plan makes different operators share a number, so the name must match too. But other
 // engines print a scan's block under Spark's name for it.

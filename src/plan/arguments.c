@@ -211,15 +211,16 @@ const pl_expr *pl_op_expr(pl_op *op, pl_role role) {
     return argument ? pl_argument_value(op, argument) : NULL;
 }
 
-const pl_expr *pl_op_unread_expr(const pl_op *op) {
+bool pl_op_has_unread(const pl_op *op, pl_role *role) {
     static const pl_role DECISIVE[] = {PL_CONDITION,  PL_PARTITIONING, PL_LEFT_KEYS,
                                        PL_RIGHT_KEYS, PL_KEYS,         PL_FUNCTIONS};
     for (size_t i = 0; op->arguments && i < PL_COUNT(DECISIVE); i++) {
-        const pl_argument *argument = op->arguments->by_role[DECISIVE[i]];
+        *role = DECISIVE[i];
+        const pl_argument *argument = op->arguments->by_role[*role];
         if (argument && argument->value && argument->value->is_partial)
-            return argument->value;
+            return true;
     }
-    return NULL;
+    return false;
 }
 
 bool pl_op_shows(pl_op *op, pl_role role) {

@@ -115,8 +115,8 @@ const pl_arguments *pl_arguments_of(pl_op *op);
 // NULL when the input does not show it. A list that Spark leaves out because it is empty comes back empty.
 const pl_expr *pl_op_expr(pl_op *op, pl_role role);
 
-// A condition, key or function that was asked for and could not be read in full, or NULL.
-const pl_expr *pl_op_unread_expr(const pl_op *op);
+// Whether a condition, key or function was asked for and could not be read in full; if so, which.
+bool pl_op_has_unread(const pl_op *op, pl_role *role);
 
 // These answer without parsing an expression. When the input does not show the argument, all of them say no.
 bool pl_op_shows(pl_op *op, pl_role role);

@@ -9,7 +9,6 @@
 #define PL_CLAUSE_COUNT PL_EXPR_ROLE_COUNT
 #define pl_op_clause pl_op_expr
 #define pl_op_clause_text pl_op_argument_text
-#define pl_op_unread_clause pl_op_unread_expr
 #define pl_op_options pl_arguments_of
 #define pl_op_arguments pl_op_printed_arguments
 
