@@ -279,7 +279,10 @@ static int operand(const scanner *s) {
                                   emit_leaf(s, PL_EXPR_LITERAL, start, start + 2);
                                   (*s->value)->is_ambiguous = true;
                                   return PL_X_OPERAND; }
-            "["                 { return emit(s, '[', start, cursor, cursor); }
+            "["                 { const char *end = previous == PL_X_OPERATOR ? end_of_literal(s, start, false) : start;
+                                  if (end > start && end[-1] != ']') // text such as "[old] item"
+                                      return emit_leaf(s, PL_EXPR_LITERAL, start, end);
+                                  return emit(s, '[', start, cursor, cursor); }
             [)\]]               { if (previous == '(' || previous == '[' || previous == PL_X_CALL || previous == PL_X_IN_LIST)
                                       return emit(s, *start, start, cursor, cursor);
                                   return emit_leaf(s, PL_EXPR_LITERAL, start, start); }

@@ -83,6 +83,8 @@ TEST(a_literal_is_not_read_as_syntax) {
         {"(s#1 = BUY OR SELL)", "{= s@1 'BUY OR SELL'}"},
         {"(s#1 = NOT FOUND)", "{= s@1 'NOT FOUND'}"},
         {"(x#1 > -Infinity)", "{> x@1 '-Infinity'}"},
+        {"(s#1 = [old] item)", "{= s@1 '[old] item'}"},
+        {"(r#1 = [1,2])", "{= r@1 {list '1' '2'}}"},
         {"(s#1 = (none))", "{= s@1 '(none)'}"},
         {"(s#1 = Korea (South), Rep.)", "{= s@1 'Korea (South), Rep.'}"},
         {"CASE WHEN a#1 THEN 0 - 9 ELSE 10 - 19 END", "{CASE a@1 '0 - 9' '10 - 19'}"},
