@@ -130,13 +130,19 @@ static cursor scan_accumulables(pl_arena *arena, cursor at, cursor end, pl_task_
     return NULL;
 }
 
-static cursor find_metrics(cursor at, cursor end) {
+static cursor find_metrics(cursor at, cursor end, pl_task_end *task) {
     for (;;) {
         cursor marker;
         /*!local:re2c
-            "\"Task Executor Metrics\":{" { at = past_brace(at, end); at += *at == ','; continue; }
-            "\"Task Metrics\":{"          { return at; }
-            *                             { return NULL; }
+            "\"Task Executor Metrics\":{" "\"JVMHeapMemory\":" {
+                if (!(at = scan_number(at, &task->fields[PL_TASK_HEAP_BYTES])))
+                    return NULL;
+                at = past_brace(at, end);
+                at += *at == ',';
+                continue;
+            }
+            "\"Task Metrics\":{" { return at; }
+            *                    { return NULL; }
         */
     }
 }
@@ -202,6 +208,22 @@ static cursor scan_metrics(cursor at, cursor end, pl_task_end *task) {
     return NULL;
 }
 
+bool pl_task_start_scan(pl_str line, int64_t *fields) {
+    cursor at = (cursor)line.ptr, marker, stage, attempt, launch;
+    /*!stags:re2c:start format = "cursor @@ = NULL;"; */
+    /*!local:re2c:start
+        "{\"Event\":\"SparkListenerTaskStart\",\"Stage ID\":" @stage digits ",\"Stage Attempt ID\":" @attempt digits
+        ",\"Task Info\":{\"Task ID\":" digits ",\"Index\":" digits ",\"Attempt\":" digits (",\"Partition ID\":" digits)?
+        ",\"Launch Time\":" @launch digits "," {
+            fields[PL_TASK_STAGE] = number_at(stage);
+            fields[PL_TASK_STAGE_ATTEMPT] = number_at(attempt);
+            fields[PL_TASK_LAUNCH_TIME] = number_at(launch);
+            return true;
+        }
+        * { return false; }
+    */
+}
+
 bool pl_task_end_scan(pl_arena *arena, pl_str line, pl_task_end *task) {
     cursor end = (cursor)pl_str_end(line);
     memset(task->fields, 0, sizeof task->fields);
@@ -209,6 +231,6 @@ bool pl_task_end_scan(pl_arena *arena, pl_str line, pl_task_end *task) {
     task->updates.count = 0;
     cursor at = scan_info(scan_head((cursor)line.ptr, task), task);
     at = scan_accumulables(arena, at, end, task);
-    at = scan_metrics(at ? find_metrics(at, end) : NULL, end, task);
+    at = scan_metrics(at ? find_metrics(at, end, task) : NULL, end, task);
     return at && pl_str_ends(pl_str_trim_end(line), "]}}");
 }

@@ -1,64 +1,15 @@
-// One finding for each cause: an exception, the loss of executors with all that follows from it, or a failed job.
+// One finding for each cause: an exception in tasks, the loss of executors with all that follows from it, or an error
+// on the driver.
+#include "analysis/stages.h"
+#include "app/stream.h"
 #include "base/text.h"
 #include "base/units.h"
+#include "fix/failures.h"
+#include "fix/tuning.h"
 #include "lint/runtime.h"
 
-typedef struct remedy {
-    const char *sign;  // in the message
-    bool of_executors; // it means nothing in the message of an exception, which can quote anything
-    const char *likely_cause;
-    const char *fix; // NULL for a larger heap
-} remedy;
-
-#define KILLED_CAUSE "the executor passed its container's memory limit and was killed"
-#define KILLED_FIX                                                                                                     \
-    "raise spark.executor.memoryOverhead, which also covers Python workers, or lower spark.executor.cores"
-#define BROADCAST_FIX "remove the broadcast hint, or lower spark.sql.autoBroadcastJoinThreshold"
-#define CHANGED_CAUSE "the files changed after Spark had listed them"
-#define CHANGED_FIX "run REFRESH TABLE, and do not overwrite what the query reads"
-
-static const remedy REMEDIES[] = {
-    {"code 137", true, KILLED_CAUSE, KILLED_FIX},
-    {"code: 137", true, KILLED_CAUSE, KILLED_FIX},
-    {"code is 137", true, KILLED_CAUSE, KILLED_FIX},
-    {"status: 137", true, KILLED_CAUSE, KILLED_FIX},
-    {"OOMKilled", true, NULL, KILLED_FIX},
-    {"exceeding", true, NULL, KILLED_FIX},
-    {"code 52", true, "the executor's heap ran out", NULL},
-    {"OOM", true, NULL, NULL},
-    {"heartbeat", true, "the executor stalled, most often in garbage collection", NULL},
-    {"preempt", true, NULL, "run the executors on nodes, or in a queue, where they are not preempted"},
-    {"maxResultSize", false, NULL,
-     "write the result with .write in place of .collect(), or raise spark.driver.maxResultSize"},
-    {"execute broadcast", false, NULL, BROADCAST_FIX},
-    {"broadcast the table", false, NULL, BROADCAST_FIX},
-    {"OutOfMemory", false, NULL, NULL},
-    {"No space left", false, NULL, "point spark.local.dir at larger disks, or shuffle and spill less"},
-    {"FileNotFoundException", false, CHANGED_CAUSE, CHANGED_FIX},
-    {"FILE_NOT_EXIST", false, CHANGED_CAUSE, CHANGED_FIX},
-    {"Python worker exited", false, "a Python worker crashed or ran out of memory",
-     "set spark.python.worker.faulthandler.enabled=true to see a crash; for memory, give the stage more and smaller "
-     "partitions"},
-};
-
-static void advise(pl_lint *lint, pl_finding *finding, const char *message, bool of_executor, const char *otherwise) {
-    finding->fix.text = otherwise;
-    for (size_t i = 0; i < PL_COUNT(REMEDIES); i++) {
-        if ((of_executor || !REMEDIES[i].of_executors) && strstr(message, REMEDIES[i].sign)) {
-            finding->likely_cause = REMEDIES[i].likely_cause;
-            finding->fix.text = REMEDIES[i].fix
-                                    ? REMEDIES[i].fix
-                                    : pl_format(lint->arena, "raise %s, or give the stage more and smaller partitions",
-                                                pl_heap_setting(lint->app));
-            return;
-        }
-    }
-}
-
-// AQE and `take` cancel jobs that they no longer need, and so do people.
 static bool has_failed(const pl_job *job) {
-    return job && job->outcome == PL_FAILED &&
-           !(strstr(job->error, "cancelled") && !strstr(job->error, "stage failure"));
+    return job && job->outcome == PL_FAILED && !pl_is_cancellation(job->error);
 }
 
 // Spark tells a query that its job failed before it logs the job's end, so the query's end can come first.
@@ -67,50 +18,77 @@ static bool failed_for_good(const pl_stage *stage) {
     return stage->outcome != PL_SUCCEEDED && (has_failed(stage->job) || failed_query);
 }
 
+static bool is_loss(const pl_failure *failure) {
+    return failure->kind == PL_FAILURE_FETCH || failure->kind == PL_FAILURE_EXECUTOR_LOST;
+}
+
 // Retries that cost next to nothing are still worth knowing about.
-static void weigh(pl_finding *finding, double ms, bool is_fatal) {
+static void set_impact(pl_lint *lint, pl_finding *finding, int64_t instant, double ms, bool is_fatal) {
+    finding->instant = instant;
     finding->task_ms = ms;
     finding->severity = is_fatal ? PL_ERROR : PL_WARNING;
     finding->keeps_severity = is_fatal;
+    if (instant)
+        finding->cost = pl_format(lint->arena, "%s; %s", pl_describe_instant(lint, instant), finding->cost);
+}
+
+static void advise(pl_lint *lint, pl_finding *finding, pl_error_kind kind, const char *otherwise) {
+    pl_remedy remedy = pl_remedy_for(lint->arena, lint->app, kind);
+    finding->likely_cause = remedy.likely_cause;
+    finding->fix.text = remedy.fix ? remedy.fix : otherwise;
+}
+
+static void report_exception(pl_lint *lint, const pl_stage *stage, const pl_failure *failure, bool is_fatal) {
+    pl_arena *arena = lint->arena;
+    pl_op *op = pl_stage_find(lint->analysis, stage, PL_OP_PYTHON_UDF);
+    op = op ? op : pl_stage_find(lint->analysis, stage, PL_OP_ARROW_UDF);
+    op = op ? op : pl_stage_subject(lint->analysis, stage);
+    pl_finding *finding = pl_report(lint, op, pl_str_copy(arena, pl_exception_type(failure->cause)));
+    finding->distinction = pl_format(arena, "%.*s|%d", PL_STR_ARG(pl_error_condition(failure->cause)), is_fatal);
+    finding->message =
+        pl_format(arena, "%s of %s failed%s: %s", pl_format_plural(arena, (double)failure->tasks, "task"),
+                  pl_name_stage_inline(arena, stage, op), is_fatal ? ", and so did the job" : "", failure->cause);
+    finding->cost = pl_format(arena, "the failed attempts took %s%s", pl_format_millis(arena, (double)failure->held_ms),
+                              stage->outcome == PL_SUCCEEDED ? "; the retries succeeded" : "");
+    advise(lint, finding, pl_classify_exception(failure->cause),
+           is_fatal ? "correct the code or the data that raises this error"
+                    : "catch and retry this error inside the task, so that Spark does not run the whole task again");
+    set_impact(lint, finding, failure->first_at, (double)failure->held_ms, is_fatal);
 }
 
 static void check_stage(pl_lint *lint, const pl_stage *stage) {
-    pl_arena *arena = lint->arena;
-    PL_EACH (i, stage->failures) {
-        const pl_failure *failure = &stage->failures.items[i];
-        if (failure->kind == PL_FAILURE_FETCH || failure->kind == PL_FAILURE_EXECUTOR_LOST)
-            continue;
-        bool is_fatal = failed_for_good(stage);
-        pl_op *op = pl_stage_subject(lint, stage);
-        const pl_ops *ops = pl_stage_ops(lint, stage);
-        PL_EACH (j, *ops)
-            if (pl_op_is(ops->items[j], PL_OP_PYTHON_UDF) || pl_op_is(ops->items[j], PL_OP_ARROW_UDF))
-                op = ops->items[j];
-        pl_finding *finding = pl_report(lint, op, pl_str_copy(arena, pl_str_before(pl_str_of(failure->cause), ":")));
-        finding->message =
-            pl_format(arena, "%s of %s failed%s: %s", pl_format_plural(arena, (double)failure->tasks, "task"),
-                      pl_name_stage_inline(arena, stage, op), is_fatal ? ", and so did the job" : "", failure->cause);
-        finding->cost =
-            pl_format(arena, "the failed attempts took %s%s", pl_format_millis(arena, (double)failure->held_ms),
-                      stage->outcome == PL_SUCCEEDED ? "; the retries succeeded" : "");
-        advise(lint, finding, failure->cause, false,
-               is_fatal
-                   ? "correct the code or the data that raises this error"
-                   : "catch and retry this error inside the task, so that Spark does not run the whole task again");
-        weigh(finding, (double)failure->held_ms, is_fatal);
-    }
+    PL_EACH (i, stage->failures)
+        if (!is_loss(&stage->failures.items[i]))
+            report_exception(lint, stage, &stage->failures.items[i], failed_for_good(stage));
 }
 
-// What losing executors or shuffle files cost the run.
+// What losing executors or shuffle files cost the application.
 typedef struct losses {
     double executors, tasks, fetches, reruns, ms;
     const pl_executor *first_lost;
-    const pl_stage *first_stage;
-    const pl_failure *first_fetch;
+    const pl_failure *first_failure, *first_fetch;
+    pl_stages stages;
     bool is_fatal;
 } losses;
 
-static losses count_losses(const pl_app *app) {
+static void add_stage_losses(pl_arena *arena, losses *all, const pl_stage *stage) {
+    all->reruns += stage->attempt > 0;
+    all->ms += stage->attempt > 0 && stage->total.shuffle_write_bytes ? (double)stage->total.held_ms : 0;
+    PL_EACH (i, stage->failures) {
+        const pl_failure *failure = &stage->failures.items[i];
+        if (!is_loss(failure))
+            continue;
+        *(failure->kind == PL_FAILURE_FETCH ? &all->fetches : &all->tasks) += (double)failure->tasks;
+        all->ms += (double)failure->held_ms;
+        all->first_failure = all->first_failure ? all->first_failure : failure;
+        all->first_fetch = all->first_fetch || failure->kind != PL_FAILURE_FETCH ? all->first_fetch : failure;
+        all->is_fatal |= failed_for_good(stage);
+        if (!all->stages.count || PL_LAST(all->stages) != stage)
+            PL_PUSH(arena, all->stages, stage);
+    }
+}
+
+static losses count_losses(pl_arena *arena, const pl_app *app) {
     losses all = {0};
     PL_EACH (i, app->executors) {
         const pl_executor *executor = app->executors.items[i];
@@ -118,113 +96,149 @@ static losses count_losses(const pl_app *app) {
         if (executor->lost && (!all.first_lost || (executor->removed && executor->removed < all.first_lost->removed)))
             all.first_lost = executor;
     }
-    PL_EACH (i, app->stages) {
-        const pl_stage *stage = app->stages.items[i];
-        all.reruns += stage->attempt > 0;
-        all.ms += stage->attempt > 0 && stage->total.shuffle_write_bytes ? (double)stage->total.held_ms : 0;
-        PL_EACH (j, stage->failures) {
-            const pl_failure *failure = &stage->failures.items[j];
-            if (failure->kind != PL_FAILURE_FETCH && failure->kind != PL_FAILURE_EXECUTOR_LOST)
-                continue;
-            *(failure->kind == PL_FAILURE_FETCH ? &all.fetches : &all.tasks) += (double)failure->tasks;
-            all.ms += (double)failure->held_ms;
-            all.first_stage = all.first_stage ? all.first_stage : stage;
-            all.first_fetch = all.first_fetch || failure->kind != PL_FAILURE_FETCH ? all.first_fetch : failure;
-            all.is_fatal |= failed_for_good(stage);
-        }
-    }
+    PL_EACH (i, app->stages)
+        add_stage_losses(arena, &all, app->stages.items[i]);
     return all;
 }
 
-static const char *reason_for_loss(const losses *all) {
-    if (*all->first_lost->removed_reason || !all->first_stage)
-        return all->first_lost->removed_reason;
-    return all->first_stage->failures.items[0].cause;
+static void describe_lost_executors(pl_lint *lint, pl_finding *finding, const losses *all, const char *fatal) {
+    const pl_executor *first = all->first_lost;
+    const char *reason =
+        *first->removed_reason || !all->first_failure ? first->removed_reason : all->first_failure->cause;
+    const char *keeping = all->tasks || all->fetches ? pl_advise_keeping_shuffle_files(lint->app) : NULL;
+    reason = *reason ? reason : "no reason was logged";
+    finding->message = all->executors > 1
+                           ? pl_format(lint->arena, "%.0f executors were lost%s; the first, %s: %s", all->executors,
+                                       fatal, first->id, reason)
+                           : pl_format(lint->arena, "executor %s was lost%s: %s", first->id, fatal, reason);
+    advise(lint, finding, pl_classify_loss(reason),
+           pl_format(lint->arena, "read the end of that executor's log%s%s",
+                     keeping ? "; to keep its shuffle files, " : "", keeping ? keeping : ""));
+}
+
+static void describe_fetch_failures(pl_lint *lint, pl_finding *finding, const losses *all, const char *fatal) {
+    pl_arena *arena = lint->arena;
+    double retries = pl_app_setting_number(lint->app, NULL, "spark.shuffle.io.maxRetries", 3);
+    finding->message = pl_format(arena, "%s in %s%s: %s", pl_format_plural(arena, all->fetches, "fetch failure"),
+                                 pl_name_stage(arena, all->stages.items[0], NULL), fatal, all->first_fetch->cause);
+    finding->fix.text = pl_format(
+        arena, "set spark.shuffle.io.maxRetries=%.0f, and check the executors that serve the blocks for long GC pauses",
+        retries > 5 ? 2 * retries : 10);
 }
 
 static void report_losses(pl_lint *lint, const losses *all) {
     pl_arena *arena = lint->arena;
     pl_finding *finding = pl_report(lint, NULL, all->first_lost ? "executor lost" : "fetch failure");
-    pl_place_at_stage(finding, all->first_stage);
-    const char *fatal = all->is_fatal ? ", and a job failed" : "";
-    if (all->first_lost) {
-        const char *reason = *reason_for_loss(all) ? reason_for_loss(all) : "no reason was logged";
-        finding->message = all->executors > 1
-                               ? pl_format(arena, "%.0f executors were lost%s; the first, %s: %s", all->executors,
-                                           fatal, all->first_lost->id, reason)
-                               : pl_format(arena, "executor %s was lost%s: %s", all->first_lost->id, fatal, reason);
-        advise(lint, finding, reason, true,
-               pl_app_setting_is(lint->app, NULL, "spark.shuffle.service.enabled", "true")
-                   ? "read the end of that executor's log"
-                   : "read the end of that executor's log; to keep its shuffle files, set "
-                     "spark.shuffle.service.enabled=true");
-    } else {
-        finding->message = pl_format(arena, "%s in %s%s: %s", pl_format_plural(arena, all->fetches, "fetch failure"),
-                                     pl_name_stage(arena, all->first_stage, NULL), fatal, all->first_fetch->cause);
-        double retries = pl_app_setting_number(lint->app, NULL, "spark.shuffle.io.maxRetries", 3);
-        finding->fix.text = pl_format(
-            arena,
-            "set spark.shuffle.io.maxRetries=%.0f, and check the executors that serve the blocks for long GC pauses",
-            retries > 5 ? 2 * retries : 10);
-    }
-    finding->cost =
-        pl_format(arena, "%s lost, %s and %s run again: %s of task time", pl_format_plural(arena, all->tasks, "task"),
-                  pl_format_plural(arena, all->fetches, "fetch failure"), pl_format_plural(arena, all->reruns, "stage"),
-                  pl_format_millis(arena, all->ms));
-    weigh(finding, all->ms, all->is_fatal);
-    if (!all->tasks && !all->fetches)
-        finding->cost = "no task or shuffle file was lost in this run";
-    else if (all->first_lost)
-        finding->keeps_severity = true; // the next one may cost far more
+    pl_place_at_stage(finding, all->stages.count ? all->stages.items[0] : NULL);
+    finding->stages = all->stages;
+    (all->first_lost ? describe_lost_executors : describe_fetch_failures)(lint, finding, all,
+                                                                          all->is_fatal ? ", and a job failed" : "");
+    finding->cost = !all->first_failure
+                        ? "no task or shuffle file was lost"
+                        : pl_format(arena, "%s lost, %s and %s run again: %s of task time",
+                                    pl_format_plural(arena, all->tasks, "task"),
+                                    pl_format_plural(arena, all->fetches, "fetch failure"),
+                                    pl_format_plural(arena, all->reruns, "stage"), pl_format_millis(arena, all->ms));
+    int64_t removed = all->first_lost ? all->first_lost->removed : 0;
+    set_impact(lint, finding, removed || !all->first_failure ? removed : all->first_failure->first_at, all->ms,
+               all->is_fatal);
+    finding->keeps_severity |= all->first_lost && all->first_failure; // the next one may cost far more
 }
 
-// The start of an error, which stays the same when it happens again to another job or stage.
-static const char *without_numbers(pl_arena *arena, const char *error) {
-    return pl_str_copy(arena, pl_str_take(pl_without_digits(arena, pl_str_of(error)), 60));
+// A job, a query or a stream that failed although none of its tasks did.
+typedef struct driver_error {
+    const char *what, *error;
+    const pl_query *query;
+    const pl_stream *stream;
+    int64_t instant, wasted_ms;
+} driver_error;
+
+static void report_driver_error(pl_lint *lint, driver_error failure) {
+    pl_arena *arena = lint->arena;
+    // The start of an error stays the same when it happens again to another job.
+    pl_finding *finding =
+        pl_report(lint, NULL, pl_str_copy(arena, pl_str_take(pl_without_digits(arena, pl_str_of(failure.error)), 60)));
+    pl_place_at_query(finding, failure.query);
+    finding->stream = failure.stream ? failure.stream : finding->stream;
+    finding->distinction = failure.query ? failure.query->target : NULL;
+    finding->message = pl_format(arena, "%s failed: %s", failure.what, failure.error);
+    finding->cost = failure.wasted_ms ? pl_format(arena, "no task failed, but %s of task time went to waste",
+                                                  pl_format_millis(arena, (double)failure.wasted_ms))
+                                      : "the error came from the driver, and no task failed";
+    advise(lint, finding, pl_classify_exception(failure.error),
+           "correct what this error names; the driver's log has its stack trace");
+    set_impact(lint, finding, failure.instant, (double)failure.wasted_ms, true);
 }
 
-static void report_error(pl_lint *lint, const pl_query *query, const char *what, const char *error, int64_t ms) {
-    pl_finding *finding = pl_report(lint, NULL, without_numbers(lint->arena, error));
-    finding->query = query;
-    finding->message = pl_format(lint->arena, "%s failed: %s", what, error);
-    finding->cost = pl_format(lint->arena, "no task failed, but %s of task time went to waste",
-                              pl_format_millis(lint->arena, (double)ms));
-    advise(lint, finding, error, false, "correct what this error names; the driver's log has its stack trace");
-    weigh(finding, (double)ms, true);
+// The jobs, queries and streams whose failure another finding accounts for.
+typedef struct explained {
+    pl_arena *arena;
+    pl_map things;
+} explained;
+
+static void explain(explained *self, const pl_job *job, const pl_query *query) {
+    const void *things[] = {job, query, query ? query->root : NULL, query ? query->stream : NULL};
+    for (size_t i = 0; i < PL_COUNT(things); i++)
+        *pl_map_slot(self->arena, &self->things, (uintptr_t)things[i]) = self;
 }
 
-// Jobs and queries that failed although none of their tasks did.
-static void report_driver_failures(pl_lint *lint) {
+static bool is_explained(const explained *self, const void *thing) {
+    return pl_map_get(&self->things, (uintptr_t)thing) != NULL;
+}
+
+// stop() interrupts the micro-batch that is running, with whatever error that brings.
+static bool was_stopped(const pl_query *query) {
+    return query && query->stream && query->stream->outcome == PL_SUCCEEDED &&
+           (!query->stream->batches.count ||
+            query->start >= PL_LAST(query->stream->batches).start + PL_LAST(query->stream->batches).duration_ms);
+}
+
+static void report_driver_errors(pl_lint *lint) {
     const pl_app *app = lint->app;
-    pl_map explained = {0};
-
-    PL_EACH (i, app->stages) {
-        pl_stage *stage = app->stages.items[i];
-        if (stage->failed_tasks && stage->outcome != PL_SUCCEEDED) {
-            *pl_map_slot(lint->arena, &explained, (uintptr_t)stage->job) = stage;
-            *pl_map_slot(lint->arena, &explained, (uintptr_t)stage->query) = stage;
-        }
-    }
+    explained known = {lint->arena};
+    PL_EACH (i, app->stages)
+        if (app->stages.items[i]->failed_tasks && failed_for_good(app->stages.items[i]))
+            explain(&known, app->stages.items[i]->job, app->stages.items[i]->query);
     PL_EACH (i, app->jobs) {
-        pl_job *job = app->jobs.items[i];
-        if (!has_failed(job) || pl_map_get(&explained, (uintptr_t)job))
+        const pl_job *job = app->jobs.items[i];
+        if (!has_failed(job) || is_explained(&known, job) || was_stopped(job->query))
             continue;
-        *pl_map_slot(lint->arena, &explained, (uintptr_t)job->query) = job;
-        report_error(lint, job->query, pl_format(lint->arena, "job %lld", (long long)job->id), job->error, job->run_ms);
+        explain(&known, job, job->query);
+        report_driver_error(lint, (driver_error){pl_format(lint->arena, "job %lld", (long long)job->id), job->error,
+                                                 job->query, .instant = job->end, .wasted_ms = job->run_ms});
     }
-    PL_EACH (i, app->queries) {
+    // A command fails with the query that it runs, which starts after it.
+    for (size_t i = app->queries.count; i-- > 0;) {
         const pl_query *query = app->queries.items[i];
-        if (query->outcome == PL_FAILED && query->stages.count && !strstr(query->error, "cancelled") &&
-            !pl_map_get(&explained, (uintptr_t)query))
-            report_error(lint, query, "the query", query->error, query->total.run_ms);
+        if (query->outcome != PL_FAILED || pl_is_cancellation(query->error) || is_explained(&known, query) ||
+            was_stopped(query))
+            continue;
+        explain(&known, NULL, query);
+        report_driver_error(lint, (driver_error){"the query", query->error, query, .instant = query->end,
+                                                 .wasted_ms = query->total.run_ms});
     }
+    PL_EACH (i, app->streams) {
+        const pl_stream *stream = app->streams.items[i];
+        if (stream->outcome == PL_FAILED && !is_explained(&known, stream) && !pl_is_cancellation(stream->error))
+            report_driver_error(lint,
+                                (driver_error){"the stream", stream->error, stream->last_query, stream, stream->end});
+    }
+    if (app->exit_code && !known.things.count && !lint->results->findings.count)
+        report_driver_error(
+            lint, (driver_error){"the application",
+                                 pl_format(lint->arena, "it ended with exit code %lld", (long long)app->exit_code),
+                                 .instant = app->end});
 }
 
 static void check_application(pl_lint *lint) {
-    losses all = count_losses(lint->app);
+    report_driver_errors(lint);
+    losses all = count_losses(lint->arena, lint->app);
     if (all.first_lost || all.first_fetch)
         report_losses(lint, &all);
-    report_driver_failures(lint);
 }
 
-const pl_check pl_check_failed_tasks = {.stage = check_stage, .application = check_application};
+const pl_check pl_check_failed_tasks = {
+    .stage = check_stage,
+    .application = check_application,
+    .judges_any_query = true,
+};

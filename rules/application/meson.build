@@ -1,7 +1,15 @@
-# Across queries. risky-setting reads the findings of the others, so it comes last.
+# Across queries. Each sees the findings of those before it.
 rule_names = [
-  'idle-executors',
   'failed-tasks',
+  'schema-inference',
+  'unused-cache',
+  'query-in-loop',
+  'recomputed-dataframe',
+  'large-collect',
+  'driver-bound',
+  'stream-backlog',
+  'idle-executors',
+  'unused-memory',
   'partial-cache',
   'risky-setting',
 ]

@@ -1,4 +1,5 @@
 #include "base/units.h"
+#include "fix/tuning.h"
 #include "lint/runtime.h"
 
 #define ON_DISK_SHARE 0.25
@@ -30,8 +31,8 @@ static void report_missing(pl_lint *lint, const pl_cache *cache) {
     finding->fix.text =
         cache->uses_disk
             ? "cache fewer columns and rows, or give the executors more disk"
-            : pl_format(arena, "use .persist(StorageLevel.MEMORY_AND_DISK), cache fewer columns and rows, or raise %s",
-                        pl_heap_setting(lint->app));
+            : pl_format(arena, "use .persist(StorageLevel.MEMORY_AND_DISK), cache fewer columns and rows, or %s",
+                        pl_advise_larger_heap(arena, lint->app));
 }
 
 static void report_overflow(pl_lint *lint, const pl_cache *cache) {
@@ -42,20 +43,30 @@ static void report_overflow(pl_lint *lint, const pl_cache *cache) {
     finding->cost =
         pl_format(arena, "%s stayed in memory; %s read the cache", pl_format_bytes(arena, (double)cache->fitted_bytes),
                   pl_format_plural(arena, (double)cache->reads, "later stage"));
-    finding->fix.text = pl_format(arena, "cache fewer columns and rows, or raise %s", pl_heap_setting(lint->app));
+    finding->fix.text =
+        pl_format(arena, "cache fewer columns and rows, or %s", pl_advise_larger_heap(arena, lint->app));
+}
+
+static bool reads_a_cache_again(const pl_app *app) {
+    PL_EACH (i, app->caches)
+        if (app->caches.items[i]->reads && !pl_cache_is_internal(app->caches.items[i]))
+            return true;
+    return false;
 }
 
 static void check_application(pl_lint *lint) {
     const pl_app *app = lint->app;
-    if (app->caches.count && !app->has_block_updates) {
-        pl_results_add_unchecked(lint->results, lint->rule, PL_NOWHERE,
-                                 "block updates were not logged; set spark.eventLog.logBlockUpdates.enabled=true",
-                                 false);
+    if (!app->has_block_updates) {
+        if (reads_a_cache_again(app))
+            pl_report_unchecked(lint, NULL,
+                                "block updates were not logged; set spark.eventLog.logBlockUpdates.enabled=true");
         return;
     }
     PL_EACH (i, app->caches) {
         const pl_cache *cache = app->caches.items[i];
         double on_disk = (double)cache->overflow_bytes;
+        if (pl_cache_is_internal(cache))
+            continue;
         if (cache->missing_partitions)
             report_missing(lint, cache);
         else if (cache->uses_memory && on_disk >= MIN_ON_DISK &&

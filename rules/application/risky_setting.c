@@ -29,11 +29,11 @@ static const struct suspect {
     {"spark.sql.adaptive.enabled", IF_FALSE, "task-skew", AT_A_SHUFFLE_JOIN,
      "keeps Spark from splitting a join's skewed partitions", "true"},
     {"spark.sql.adaptive.enabled", IF_FALSE, "tiny-tasks", AFTER_A_SHUFFLE,
-     "keeps Spark from merging small shuffle partitions", "true"},
+     "keeps Spark from coalescing small shuffle partitions", "true"},
     {"spark.sql.adaptive.skewJoin.enabled", IF_FALSE, "task-skew", AT_A_SHUFFLE_JOIN,
      "keeps AQE from splitting a join's skewed partitions", "true"},
     {"spark.sql.adaptive.coalescePartitions.enabled", IF_FALSE, "tiny-tasks", AFTER_A_SHUFFLE,
-     "keeps AQE from merging small shuffle partitions", "true"},
+     "keeps AQE from coalescing small shuffle partitions", "true"},
     {"spark.sql.files.maxPartitionBytes", 4 * PL_MIB, "tiny-tasks", AT_A_SCAN, "cuts files into tiny splits", "128m"},
     {"spark.sql.parquet.filterPushdown", IF_FALSE, "late-filter", AT_A_SCAN, "keeps Parquet from skipping row groups",
      "true"},
@@ -46,10 +46,18 @@ static const struct suspect {
     {"spark.shuffle.compress", IF_FALSE, "slow-fetch", ANYWHERE, "leaves shuffles uncompressed", "true"},
 };
 
+static bool turns_aqe_off(const struct suspect *suspect) {
+    return strcmp(suspect->name, "spark.sql.adaptive.enabled") == 0;
+}
+
 // Whether the setting has any say over the stage.
 static bool governs(const struct suspect *suspect, const pl_finding *finding) {
     const pl_stage *stage = finding->stage;
     if (pl_str_starts(pl_str_of(suspect->name), "spark.sql.") && !finding->query)
+        return false;
+    // Spark itself turns AQE off for a stream, and a vendor may run it whatever the setting says.
+    if (pl_str_starts(pl_str_of(suspect->name), "spark.sql.adaptive.") &&
+        (finding->query->stream || (!pl_app_uses_aqe(finding->query->app, finding->query)) != turns_aqe_off(suspect)))
         return false;
     if (suspect->scope == AT_A_SHUFFLE_JOIN)
         return finding->at.kind == PL_OP_SORT_MERGE_JOIN || finding->at.kind == PL_OP_SHUFFLED_HASH_JOIN;
@@ -71,7 +79,7 @@ static bool explains(const pl_app *app, const struct suspect *suspect, const pl_
 
 static void report(pl_lint *lint, const struct suspect *suspect, const pl_finding *explained) {
     pl_finding *finding = pl_report(lint, NULL, suspect->name);
-    finding->query = explained->query;
+    pl_place_at_query(finding, explained->query);
     finding->severity = explained->severity == PL_INFO ? PL_INFO : PL_WARNING;
     finding->keeps_severity = true;
     finding->task_ms = explained->task_ms;

@@ -206,6 +206,7 @@ static void report(pl_lint *lint, const one_task *found) {
                              : "all the rows";
     finding->cost = pl_format(arena, "one core works through %s, however large the cluster is", amount);
     finding->fix = advise(lint, found);
+    finding->root_cause = PL_CAUSE_ONE_PARTITION;
     finding->bytes = pl_size_is_measured(size) ? size.bytes : 0;
     if (holds_at_least(analysis, found->rows, RISKY_BYTES))
         finding->severity = PL_ERROR;

@@ -1,27 +1,29 @@
+#include "analysis/stages.h"
 #include "base/units.h"
+#include "fix/tuning.h"
 #include "lint/runtime.h"
 
-#define WARNING_SHARE 0.1       // of a stage
-#define ERROR_SHARE 0.2         // of the run
+#define SHARE 0.1               // of a stage
 #define AMPLE_HEAP (4 * PL_GIB) // for each core
 
-static const char *advise(pl_arena *arena, const pl_app *app) {
-    double heap = pl_heap_bytes(app);
-    if (heap / pl_executor_cores(app) >= AMPLE_HEAP)
-        return "the heap is ample, so make fewer objects: use built-in functions in place of RDDs, typed maps and "
-               "collect_list, and cache serialized";
-    return pl_format(arena, "set %s=%s, or run fewer tasks at once with a lower %s", pl_heap_setting(app),
-                     pl_size_setting(arena, 2 * heap), pl_app_is_local(app) ? "N in local[N]" : "spark.executor.cores");
+static bool is_under_pressure(const pl_stage *stage) {
+    double gc = (double)stage->total.gc_ms, all = (double)stage->total.run_ms;
+    // Spark also counts the pauses while a task is unpacked, which is no part of its task time.
+    return gc <= all && gc > SHARE * (all + (double)stage->total.setup_ms);
 }
 
-static void check_stage(pl_lint *lint, const pl_stage *stage) {
+static const char *advise(pl_arena *arena, const pl_app *app) {
+    if (pl_heap_bytes(app) / pl_executor_cores(app) >= AMPLE_HEAP)
+        return "the heap is ample, so make fewer objects: use built-in functions in place of RDDs, typed maps and "
+               "collect_list, and cache serialized";
+    const char *larger = pl_advise_larger_heap(arena, app), *fewer = pl_advise_fewer_tasks_at_once(arena, app);
+    return fewer ? pl_format(arena, "%s, or %s", larger, fewer) : larger;
+}
+
+static void report(pl_lint *lint, const pl_stage *stage) {
     pl_arena *arena = lint->arena;
-    double gc = (double)stage->total.gc_ms;
-    double all = (double)stage->total.run_ms;
-    // Spark also counts the pauses while a task is unpacked, which is no part of its task time.
-    if (gc > all || gc <= WARNING_SHARE * (all + (double)stage->total.setup_ms))
-        return;
-    pl_op *op = pl_stage_subject(lint, stage);
+    double gc = (double)stage->total.gc_ms, all = (double)stage->total.run_ms;
+    pl_op *op = pl_stage_subject(lint->analysis, stage);
     pl_finding *finding = pl_report(lint, op, ""); // all stages share the heap
     finding->message = pl_format(arena, "%s spent %.0f%% of its task time collecting garbage",
                                  pl_name_stage_inline(arena, stage, op), 100 * gc / all);
@@ -31,16 +33,13 @@ static void check_stage(pl_lint *lint, const pl_stage *stage) {
     finding->fix.text = advise(arena, lint->app);
     finding->gain = pl_format(arena, "up to %s of task time", pl_format_millis(arena, gc));
     finding->task_ms = gc;
-    finding->floor_ms = pl_floor_for_all_cores(stage);
+    finding->floor_ms = pl_floor_for_all_slots(stage);
     finding->symptom_of = PL_CAUSE_TINY_TASKS | PL_CAUSE_SPILL;
 }
 
-static void raise_to_error(pl_lint *lint) {
-    PL_EACH (i, *lint->earlier) {
-        pl_finding *finding = lint->earlier->items[i];
-        if (finding->rule == lint->rule && finding->task_ms > ERROR_SHARE * (double)lint->app->total.run_ms)
-            finding->severity = PL_ERROR;
-    }
+static void check_stage(pl_lint *lint, const pl_stage *stage) {
+    if (is_under_pressure(stage))
+        report(lint, stage);
 }
 
-const pl_check pl_check_gc_pressure = {.reports_effect = true, .stage = check_stage, .application = raise_to_error};
+const pl_check pl_check_gc_pressure = {.reports_effect = true, .stage = check_stage};

@@ -1,8 +1,9 @@
-#include "analysis/describe.h"
+#include "analysis/condition.h"
 #include "analysis/lineage.h"
+#include "analysis/stages.h"
 #include "analysis/tables.h"
 #include "base/units.h"
-#include "fix/rewrite.h"
+#include "fix/sql.h"
 #include "lint/runtime.h"
 #include "plan/function.h"
 
@@ -14,7 +15,7 @@ enum {
 
 // Whether the condition reads only columns that exist before `op`.
 static bool could_run_before(pl_lint *lint, pl_op *filter, const pl_op *op) {
-    const pl_expr *condition = pl_op_clause(filter, PL_CONDITION);
+    const pl_expr *condition = pl_op_expr(filter, PL_CONDITION);
     pl_exprs columns = {0};
     if (!condition || condition->is_partial)
         return false;
@@ -65,10 +66,6 @@ static const char *advise_scan(pl_lint *lint, pl_op *filter, pl_op *scan) {
         const pl_condition *condition = &conditions.items[i];
         if (condition->filter != filter || !condition->column || pl_expr_is_call(condition->term, "isnotnull"))
             continue;
-        pl_rewrite rewrite =
-            condition->reach == PL_REACH_BLOCKED ? pl_rewrite_terms(scan, &condition->term, 1) : (pl_rewrite){0};
-        if (rewrite.sql && !rewrite.assumption)
-            return pl_format(arena, "write %s, which the scan can use to skip data", rewrite.sql);
         plain = condition->reach == PL_REACH_PUSHABLE ? condition : plain;
     }
     pl_scan_format format = pl_op_scan(scan)->format;
@@ -98,31 +95,44 @@ static const char *advise(pl_lint *lint, pl_op *filter, pl_op *origin) {
         return "drop the elements before the explode, with F.filter(array, lambda x: ...)";
     if (pl_op_is(origin, PL_OP_SHUFFLE))
         return "call .filter(...) before the repartition or sort; Spark does not move a condition that may be random";
-    if (pl_op_options(origin)->join_type == PL_JOIN_LEFT_OUTER &&
-        pl_expr_is_call(pl_op_clause(filter, PL_CONDITION), "isnull"))
+    if (pl_arguments_of(origin)->join_type == PL_JOIN_LEFT_OUTER &&
+        pl_expr_is_call(pl_op_expr(filter, PL_CONDITION), "isnull"))
         return "to keep the rows without a match, join with how=\"left_anti\"";
     return "filter each side before the join, by the part of the condition that needs only its own columns";
 }
 
-static void check_operator(pl_lint *lint, pl_op *filter) {
-    pl_arena *arena = lint->arena;
-    double kept = filter->measured->rows;
-    double tested = pl_op_is(filter, PL_OP_FILTER) ? pl_measured_rows(lint, pl_op_input(filter, 0)) : 0;
-    pl_op *origin = kept >= 0 && tested >= MIN_ROWS && kept <= KEPT_SHARE * tested ? origin_of(lint, filter) : NULL;
+// The rows that a filter tested, where they came from, and how few it kept.
+typedef struct waste {
+    pl_op *origin;
+    double tested, kept;
+} waste;
+
+static bool find_waste(pl_lint *lint, pl_op *filter, waste *found) {
+    if (!pl_op_is(filter, PL_OP_FILTER))
+        return false;
+    *found = (waste){NULL, pl_measured_rows(lint->analysis, pl_op_input(filter, 0)), filter->measured->rows};
+    if (found->kept < 0 || found->tested < MIN_ROWS || found->kept > KEPT_SHARE * found->tested)
+        return false;
+    pl_op *origin = found->origin = origin_of(lint, filter);
     // A filter that Spark adds at run time is as early as it can be, and an RDD has no way to skip rows.
-    if (!origin || !origin->measured || pl_expr_find(pl_op_clause(filter, PL_CONDITION), pl_is_runtime_filter) ||
-        (pl_op_is(origin, PL_OP_SCAN) && pl_op_scan(origin)->format == PL_FORMAT_RDD))
-        return;
+    return origin && origin->measured && !pl_expr_find(pl_op_expr(filter, PL_CONDITION), pl_is_runtime_filter) &&
+           !(pl_op_is(origin, PL_OP_SCAN) && pl_op_scan(origin)->format == PL_FORMAT_RDD);
+}
+
+static void report(pl_lint *lint, pl_op *filter, const waste *found) {
+    pl_arena *arena = lint->arena;
+    pl_op *origin = found->origin;
+    double tested = found->tested, kept = found->kept;
     const pl_stage *stage = filter->measured->stage;
     pl_finding *finding = pl_report(lint, filter, pl_identify_work(lint, stage, filter));
     finding->message =
         pl_format(arena, "%s keeps %s of the %s rows of %s that were %s", pl_name_stage_inline(arena, stage, filter),
                   pl_format_count(arena, kept), pl_format_count(arena, tested), pl_name_rows(lint->analysis, filter),
                   work_done_by(origin));
-    const char *condition = pl_describe_essentials(lint->analysis, filter);
-    condition = strstr(condition, "pythonUDF") ? "the result of a Python UDF" : condition;
-    finding->cost = pl_format(arena, "%s%s%s%s", *condition ? "it tests " : "", condition, *condition ? "; " : "",
-                              pl_stage_share(lint, stage));
+    const pl_expr *condition = pl_op_expr(filter, PL_CONDITION);
+    finding->cost = condition ? pl_format(arena, "it tests %s; %s", pl_sql_show(lint->analysis, filter, condition),
+                                          pl_stage_share(lint, stage))
+                              : pl_stage_share(lint, stage);
     finding->fix.text = advise(lint, filter, origin);
     // A stage can hold other work too, as the branches of a union.
     double stage_rows = (double)(stage->total.input_rows + stage->total.shuffle_read_rows);
@@ -132,6 +142,12 @@ static void check_operator(pl_lint *lint, pl_op *filter) {
         finding->severity = PL_INFO;
     finding->cause = filter;
     finding->symptom_of = pl_op_has(origin, PL_IS_JOIN) ? PL_CAUSE_EXPLOSION : 0;
+}
+
+static void check_operator(pl_lint *lint, pl_op *filter) {
+    waste found;
+    if (find_waste(lint, filter, &found))
+        report(lint, filter, &found);
 }
 
 const pl_check pl_check_late_filter = {.reports_effect = true, .measured = check_operator};

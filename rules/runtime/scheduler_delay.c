@@ -1,4 +1,6 @@
+#include "analysis/stages.h"
 #include "base/units.h"
+#include "fix/tuning.h"
 #include "lint/runtime.h"
 
 enum {
@@ -9,16 +11,18 @@ enum {
 #define LARGE_RESULT PL_MIB
 
 // Judged by the median too, because the first task on each executor always waits for code and broadcasts.
-static void check_stage(pl_lint *lint, const pl_stage *stage) {
+static bool is_delayed(const pl_stage *stage) {
+    double median = stage->delay_ms.median, held = (double)stage->total.held_ms;
+    return stage->tasks.count >= MIN_TASKS && median && held &&
+           median >= DELAY_SHARE * (stage->run_ms.median + stage->overhead_ms.median) &&
+           (double)stage->total.delay_ms >= DELAY_SHARE * held;
+}
+
+static void report(pl_lint *lint, const pl_stage *stage) {
     pl_arena *arena = lint->arena;
-    double tasks = (double)stage->tasks.count;
-    double delay = stage->delay_ms.median;
-    double delayed = (double)stage->total.delay_ms;
-    double held = (double)stage->total.held_ms;
-    if (tasks < MIN_TASKS || !delay || delay < DELAY_SHARE * (stage->run_ms.median + stage->overhead_ms.median) ||
-        !held || delayed < DELAY_SHARE * held)
-        return;
-    pl_op *op = pl_stage_subject(lint, stage);
+    double tasks = (double)stage->tasks.count, delay = stage->delay_ms.median;
+    double delayed = (double)stage->total.delay_ms, held = (double)stage->total.held_ms;
+    pl_op *op = pl_stage_subject(lint->analysis, stage);
     pl_finding *finding = pl_report(lint, op, pl_identify_work(lint, stage, op));
     double result = (double)stage->total.result_bytes / tasks;
     finding->message = pl_format(arena, "the tasks of %s spent %.0f%% of their time waiting for the scheduler",
@@ -29,19 +33,24 @@ static void check_stage(pl_lint *lint, const pl_stage *stage) {
     if (result >= LARGE_RESULT) {
         finding->likely_cause = pl_format(arena, "each task sends the driver %s", pl_format_bytes(arena, result));
         finding->fix.text = "write the result with .write in place of .collect(), or reduce it on the executors first";
-    } else if (delay <= USUAL_DELAY_MS && tasks > 2 * (double)stage->cores && stage->cores) {
+    } else if (delay <= USUAL_DELAY_MS && tasks > 2 * (double)stage->slots && stage->slots) {
         finding->likely_cause = "the tasks are too short to be worth launching";
-        finding->fix.text = pl_advise_task_count(lint, stage, (double)stage->cores);
+        finding->fix.text = pl_advise_task_count(lint->arena, lint->app, lint->analysis, stage, (double)stage->slots);
     } else {
         finding->likely_cause = "the tasks carry data from the driver, or the driver is too busy to launch them";
         finding->fix.text =
             "read large inputs from files, or send them with sc.broadcast(...), in place of parallelize or "
-            "createDataFrame; else raise spark.driver.cores and spark.driver.memory";
+            "createDataFrame; else give the driver more cores and memory";
     }
     finding->gain = pl_format(arena, "up to %s of the cores' time", pl_format_millis(arena, delayed));
     finding->task_ms = delay * tasks < delayed ? delay * tasks : delayed;
-    finding->floor_ms = pl_floor_for_all_cores(stage);
+    finding->floor_ms = pl_floor_for_all_slots(stage);
     finding->symptom_of = PL_CAUSE_TINY_TASKS;
+}
+
+static void check_stage(pl_lint *lint, const pl_stage *stage) {
+    if (is_delayed(stage))
+        report(lint, stage);
 }
 
 const pl_check pl_check_scheduler_delay = {.reports_effect = true, .stage = check_stage};

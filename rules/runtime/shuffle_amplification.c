@@ -1,3 +1,4 @@
+#include "analysis/stages.h"
 #include "base/units.h"
 #include "lint/runtime.h"
 
@@ -13,6 +14,8 @@ typedef struct survey {
     double rows, unsized_rows; // from sources; the second from those that report no bytes
     size_t shuffles;
     pl_op *largest;
+    double read_bytes;
+    bool is_bound;          // those are the sizes of the files
     bool reads_old_shuffle; // one that an earlier query wrote, which is input of an unknown size
 } survey;
 
@@ -46,12 +49,12 @@ static survey survey_plan(const pl_lint *lint) {
 
 // An operator in the shuffle's own stage that at least doubled the rows.
 static pl_op *find_multiplier(const pl_lint *lint, const pl_op *shuffle) {
-    const pl_ops *ops = pl_stage_ops(lint, shuffle->measured->stage);
+    const pl_ops *ops = pl_stage_ops(lint->analysis, shuffle->measured->stage);
     PL_EACH (i, *ops) {
         pl_op *op = ops->items[i];
         double most = 0;
         PL_EACH (input, op->inputs) {
-            double rows = pl_measured_rows(lint, op->inputs.items[input]);
+            double rows = pl_measured_rows(lint->analysis, op->inputs.items[input]);
             most = rows > most ? rows : most;
         }
         if (most > 0 && op->measured->rows >= ROW_RATIO * most && !pl_op_is(op, PL_OP_UNION))
@@ -82,31 +85,42 @@ static void explain(pl_lint *lint, pl_finding *finding, const survey *plan, bool
     }
 }
 
-static void check_query(pl_lint *lint, const pl_query *query) {
-    pl_arena *arena = lint->arena;
-    const pl_metrics *total = &query->total;
-    double shuffled = (double)total->shuffle_write_bytes;
+static bool find_amplification(const pl_lint *lint, const pl_query *query, survey *found) {
+    double shuffled = (double)query->total.shuffle_write_bytes;
     bool is_bound = pl_input_is_undercounted(lint->app, query);
-    double read = (double)(is_bound ? query->file_bytes : total->input_bytes);
-
+    double read = (double)(is_bound ? query->file_bytes : query->total.input_bytes);
     if (!lint->analysis || shuffled < MIN_BYTES || !read || shuffled < BYTE_RATIO * read)
-        return;
-    survey plan = survey_plan(lint);
-    if (!plan.largest || plan.reads_old_shuffle || !plan.rows || plan.unsized_rows > UNSIZED_SHARE * plan.rows)
-        return;
+        return false;
+    *found = survey_plan(lint);
+    found->read_bytes = read;
+    found->is_bound = is_bound;
+    // Compressed columns always grow some times over as rows, which is nothing to act on.
+    return found->largest && !found->reads_old_shuffle && found->rows &&
+           found->unsized_rows <= UNSIZED_SHARE * found->rows &&
+           ((double)query->total.shuffle_write_rows >= ROW_RATIO * found->rows || shuffled >= BYTE_RATIO_ALONE * read);
+}
+
+static void report(pl_lint *lint, const pl_metrics *total, survey plan) {
+    pl_arena *arena = lint->arena;
+    double shuffled = (double)total->shuffle_write_bytes, read = plan.read_bytes;
     bool has_more_rows = (double)total->shuffle_write_rows >= ROW_RATIO * plan.rows;
     const pl_measured *largest = plan.largest->measured;
     pl_finding *finding = pl_report(lint, plan.largest, pl_identify_work(lint, largest->stage, plan.largest));
-    finding->severity = has_more_rows || shuffled >= BYTE_RATIO_ALONE * read ? PL_WARNING : PL_INFO;
     finding->message =
         pl_format(arena, "the query shuffles %s, %.1f times the %s that it %s", pl_format_bytes(arena, shuffled),
-                  shuffled / read, pl_format_bytes(arena, read), is_bound ? "scans" : "reads");
+                  shuffled / read, pl_format_bytes(arena, read), plan.is_bound ? "scans" : "reads");
     finding->cost = pl_format(
         arena, "it reads %s and shuffles %s; the largest shuffle writes %s", pl_format_plural(arena, plan.rows, "row"),
         pl_format_count(arena, (double)total->shuffle_write_rows), pl_format_bytes(arena, largest->shuffle_bytes));
     explain(lint, finding, &plan, has_more_rows);
     finding->task_ms =
         (double)largest->stage->total.run_ms + (largest->reader ? (double)largest->reader->total.run_ms : 0);
+}
+
+static void check_query(pl_lint *lint, const pl_query *query) {
+    survey found;
+    if (find_amplification(lint, query, &found))
+        report(lint, &query->total, found);
 }
 
 const pl_check pl_check_shuffle_amplification = {.reports_effect = true, .query = check_query};

@@ -1,4 +1,6 @@
+#include "analysis/stages.h"
 #include "base/units.h"
+#include "fix/tuning.h"
 #include "lint/runtime.h"
 
 #define WAITING_SHARE 0.2
@@ -7,26 +9,24 @@
 
 static const char *advise(const pl_lint *lint, const pl_stage *stage, double block) {
     const char *name = "spark.reducer.maxSizeInFlight";
-    double in_flight = pl_app_setting_number(lint->app, NULL, name, DEFAULT_IN_FLIGHT);
-    in_flight = in_flight < PL_KIB ? in_flight * PL_MIB : in_flight; // a bare number counts MiB
+    double in_flight = pl_app_memory_setting(lint->app, name, DEFAULT_IN_FLIGHT);
     if (pl_app_setting(lint->app, NULL, "spark.reducer.maxReqsInFlight") || in_flight < DEFAULT_IN_FLIGHT)
         return pl_format(lint->arena, "remove the limits on fetching, spark.reducer.maxReqsInFlight and %s", name);
     size_t fewer = stage->tasks.count / 4;
-    if (block < SMALL_BLOCK && fewer >= (size_t)stage->cores && fewer)
-        return pl_format(lint->arena, "make the blocks larger: %s", pl_advise_task_count(lint, stage, (double)fewer));
+    if (block < SMALL_BLOCK && fewer >= (size_t)stage->slots && fewer)
+        return pl_format(lint->arena, "make the blocks larger: %s",
+                         pl_advise_task_count(lint->arena, lint->app, lint->analysis, stage, (double)fewer));
     return pl_format(lint->arena,
                      "set %s=%s, and check the executors that serve the blocks for long GC pauses and busy disks", name,
                      pl_size_setting(lint->arena, 2 * in_flight));
 }
 
-static void check_stage(pl_lint *lint, const pl_stage *stage) {
+static void report(pl_lint *lint, const pl_stage *stage) {
     pl_arena *arena = lint->arena;
     const pl_metrics *total = &stage->total;
     double waited = (double)total->fetch_wait_ms;
-    if (!total->run_ms || waited < WAITING_SHARE * (double)total->run_ms)
-        return;
-    pl_op *shuffle = pl_stage_shuffle(lint, stage);
-    pl_op *op = shuffle ? shuffle : pl_stage_subject(lint, stage);
+    pl_op *shuffle = pl_stage_shuffle(lint->analysis, stage);
+    pl_op *op = shuffle ? shuffle : pl_stage_subject(lint->analysis, stage);
     double block = (double)total->shuffle_read_bytes / (double)(total->shuffle_blocks ? total->shuffle_blocks : 1);
     pl_finding *finding = pl_report(lint, op, pl_identify_work(lint, stage, op));
     finding->message =
@@ -42,6 +42,11 @@ static void check_stage(pl_lint *lint, const pl_stage *stage) {
     finding->gain = pl_format(arena, "up to %s of task time", pl_format_millis(arena, waited));
     finding->task_ms = waited;
     finding->symptom_of = PL_CAUSE_TINY_TASKS;
+}
+
+static void check_stage(pl_lint *lint, const pl_stage *stage) {
+    if (stage->total.run_ms && (double)stage->total.fetch_wait_ms >= WAITING_SHARE * (double)stage->total.run_ms)
+        report(lint, stage);
 }
 
 const pl_check pl_check_slow_fetch = {.reports_effect = true, .stage = check_stage};

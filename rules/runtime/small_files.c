@@ -1,5 +1,8 @@
+#include "analysis/digest.h"
+#include "analysis/partitions.h"
 #include "analysis/tables.h"
 #include "base/units.h"
+#include "fix/advice.h"
 #include "lint/runtime.h"
 
 enum {
@@ -9,12 +12,26 @@ enum {
 #define SMALL_FILE PL_MIB
 #define GOOD_FILE (128 * PL_MIB)
 
-static void check_operator(pl_lint *lint, pl_op *scan) {
+static bool opens_small_files(const pl_op *scan) {
+    const pl_measured *measured = scan->measured;
+    return pl_op_is(scan, PL_OP_SCAN) && measured->files >= MIN_FILES && measured->bytes > 0 &&
+           measured->bytes / measured->files < SMALL_FILE;
+}
+
+static const char *advise(pl_lint *lint, pl_op *scan, const char *table) {
+    if (pl_op_scan(scan)->has_versions)
+        return pl_format(lint->arena, "compact %s, with OPTIMIZE on Delta or rewrite_data_files on Iceberg", table);
+    // Without the keys, each task would write a file into every partition's folder.
+    pl_exprs keys = pl_partition_columns(scan);
+    const char *columns = keys.count ? pl_pyspark_columns(lint->analysis, scan, &keys) : NULL;
+    return pl_format(
+        lint->arena, "have the job that writes %s call .repartition(%s) first, or copy the table that way", table,
+        columns ? columns : pl_format(lint->arena, "%lld", (long long)(scan->measured->bytes / GOOD_FILE) + 1));
+}
+
+static void report(pl_lint *lint, pl_op *scan) {
     pl_arena *arena = lint->arena;
     const pl_measured *measured = scan->measured;
-    if (!pl_op_is(scan, PL_OP_SCAN) || measured->files < MIN_FILES || measured->bytes <= 0 ||
-        measured->bytes / measured->files >= SMALL_FILE)
-        return;
     const char *table = pl_name_rows(lint->analysis, scan);
     double stage_ms = (double)measured->stage->total.run_ms;
     double scan_ms = measured->millis > 0 ? measured->millis : OPEN_MS * measured->files;
@@ -27,11 +44,16 @@ static void check_operator(pl_lint *lint, pl_op *scan) {
         pl_format(arena, "%s %s of task time for %s; %s", measured->millis > 0 ? "the scan took" : "its stage took",
                   pl_format_millis(arena, measured->millis > 0 ? measured->millis : stage_ms),
                   pl_format_bytes(arena, measured->bytes), pl_stage_share(lint, measured->stage));
-    finding->fix.text =
-        pl_format(arena, "compact %s: rewrite it with .repartition(%lld), or run OPTIMIZE on a Delta table", table,
-                  (long long)(measured->bytes / GOOD_FILE) + 1);
+    finding->fix.text = advise(lint, scan, table);
     finding->task_ms = scan_ms < stage_ms ? scan_ms : stage_ms;
     finding->root_cause = PL_CAUSE_SMALL_FILES;
+    finding->symptom_of = PL_CAUSE_SMALL_OUTPUT;
+    finding->table = pl_table_address(arena, scan);
+}
+
+static void check_operator(pl_lint *lint, pl_op *scan) {
+    if (opens_small_files(scan))
+        report(lint, scan);
 }
 
 const pl_check pl_check_small_files = {.reports_effect = true, .measured = check_operator};

@@ -1,4 +1,6 @@
+#include "analysis/stages.h"
 #include "base/units.h"
+#include "fix/tuning.h"
 #include "lint/runtime.h"
 
 #define MIN_SPILL (16 * PL_MIB)
@@ -18,7 +20,7 @@ static double executor_memory(const pl_app *app) {
 
 // A task that spills has filled its share of memory, and needed room for what it spilled as well.
 static double tasks_that_would_fit(const pl_app *app, const pl_stage *stage) {
-    double share = executor_memory(app) / pl_executor_cores(app);
+    double share = executor_memory(app) * (double)stage->task_cpus / pl_executor_cores(app);
     double spilled = (double)stage->total.memory_spill_bytes / (double)stage->spilled_tasks;
     double factor = HEADROOM * (1 + spilled / share);
     double tasks =
@@ -49,17 +51,18 @@ static const pl_cache *large_cache_held(const pl_app *app, const pl_stage *stage
             (!largest || cache->peak_memory_bytes > largest->peak_memory_bytes))
             largest = cache;
     }
-    double memory = executor_memory(app) * (stage->cores ? (double)stage->cores / pl_executor_cores(app) : 1);
+    double memory =
+        executor_memory(app) * (stage->slots ? (double)(stage->slots * stage->task_cpus) / pl_executor_cores(app) : 1);
     return largest && (double)largest->peak_memory_bytes >= LARGE_CACHE_SHARE * memory ? largest : NULL;
 }
 
 static pl_op *what_spilled(const pl_lint *lint, const pl_stage *stage) {
-    const pl_ops *ops = pl_stage_ops(lint, stage);
+    const pl_ops *ops = pl_stage_ops(lint->analysis, stage);
     pl_op *most = NULL;
     PL_EACH (i, *ops)
         if (ops->items[i]->measured->spill_bytes > (most ? most->measured->spill_bytes : 0))
             most = ops->items[i];
-    return most ? most : pl_stage_subject(lint, stage);
+    return most ? most : pl_stage_subject(lint->analysis, stage);
 }
 
 static bool spills_in_few_tasks(const pl_stage *stage) {
@@ -71,12 +74,10 @@ static bool is_uneven(const pl_stage *stage) {
            (double)stage->slowest.shuffle_read_bytes > UNEVEN_RATIO * stage->read_bytes.median;
 }
 
-static void check_stage(pl_lint *lint, const pl_stage *stage) {
+static void report(pl_lint *lint, const pl_stage *stage) {
     pl_arena *arena = lint->arena;
     double in_memory = (double)stage->total.memory_spill_bytes;
     double on_disk = (double)stage->total.disk_spill_bytes;
-    if (!on_disk || (in_memory < MIN_SPILL && on_disk < MIN_SPILL))
-        return;
     pl_op *op = what_spilled(lint, stage);
     pl_finding *finding = pl_report(lint, op, pl_identify_work(lint, stage, op));
     double tasks = tasks_that_would_fit(lint->app, stage);
@@ -88,7 +89,7 @@ static void check_stage(pl_lint *lint, const pl_stage *stage) {
                   pl_format_plural(
                       arena, (double)stage->tasks.count + (double)(stage->failed_tasks + stage->killed_tasks), "task"),
                   pl_format_count(arena, tasks), pl_stage_share(lint, stage));
-    finding->fix.text = pl_advise_task_count(lint, stage, tasks);
+    finding->fix.text = pl_advise_task_count(lint->arena, lint->app, lint->analysis, stage, tasks);
     if (is_uneven(stage)) {
         finding->cost = pl_format(arena, "%s ran out of memory; the slowest read %s and the median %s; %s",
                                   pl_format_plural(arena, (double)stage->spilled_tasks, "task"),
@@ -96,7 +97,7 @@ static void check_stage(pl_lint *lint, const pl_stage *stage) {
                                   pl_format_bytes(arena, stage->read_bytes.median), pl_stage_share(lint, stage));
         finding->likely_cause = "a few keys have most of the rows, so more partitions would not help";
         finding->fix.text =
-            pl_format(arena, "handle the most frequent keys apart, or raise %s", pl_heap_setting(lint->app));
+            pl_format(arena, "handle the most frequent keys apart, or %s", pl_advise_larger_heap(arena, lint->app));
     }
     const pl_cache *cache = large_cache_held(lint->app, stage);
     if (cache) {
@@ -114,6 +115,12 @@ static void check_stage(pl_lint *lint, const pl_stage *stage) {
     finding->wall_ms = stage->slowest.memory_spill_bytes ? (double)stage->slowest.run_ms : 0;
     finding->root_cause = PL_CAUSE_SPILL;
     finding->symptom_of = spills_in_few_tasks(stage) ? PL_CAUSE_SKEW : 0;
+}
+
+static void check_stage(pl_lint *lint, const pl_stage *stage) {
+    double in_memory = (double)stage->total.memory_spill_bytes, on_disk = (double)stage->total.disk_spill_bytes;
+    if (on_disk && (in_memory >= MIN_SPILL || on_disk >= MIN_SPILL))
+        report(lint, stage);
 }
 
 const pl_check pl_check_spill = {.reports_effect = true, .stage = check_stage};

@@ -1,41 +1,51 @@
 #include "analysis/describe.h"
+#include "analysis/stages.h"
 #include "base/units.h"
+#include "fix/skew.h"
 #include "lint/runtime.h"
 
 enum {
     TIME_RATIO = 7,
-    TIME_RATIO_IF_MERGED = 3, // the other tasks each do the work of many partitions
-    TIME_RATIO_IF_SPLIT = 10, // AQE has dealt with it, and its pieces are never even
-    BUSY_ROUNDS = 3,          // of large tasks on every core; then none of them holds the stage up
-    DATA_RATIO = 5,           // without it, the first tasks of a cold JVM would look like skew
+    TIME_RATIO_IF_COALESCED = 3, // the other tasks each do the work of many partitions
+    TIME_RATIO_IF_SPLIT = 10,    // AQE has dealt with it, and its pieces are never even
+    BUSY_ROUNDS = 3,             // of large tasks in every slot; then none of them holds the stage up
+    DATA_RATIO = 5,              // without it, the first tasks of a cold JVM would look like skew
     MIN_ROWS = 10000,
+    MIN_STUCK_MS = 5000, // a cold JVM can take nearly as long over one task
 };
 #define MIN_BYTES PL_MIB
-#define MIN_MERGED_BYTES (16 * PL_MIB) // well over the least that AQE packs into a task
-// A split or a merged partition has up to half of this, and the remainder beside it can be as small as it likes.
+#define MIN_COALESCED_BYTES (16 * PL_MIB) // well over the least that AQE packs into a task
+// A split or a coalesced partition has up to half of this, and the remainder beside it can be as small as it likes.
 #define LARGER_THAN_A_SPLIT (256 * PL_MIB)
 
-static double usual(const pl_stage *stage, const pl_quartiles *spread) {
-    return stage->tasks.count == 2 ? spread->min : spread->median;
+typedef struct skew {
+    size_t stragglers;
+    double slowest_ms, usual_ms;
+    bool is_in_bytes;        // and not in rows
+    double read, usual_read; // in that unit
+} skew;
+
+static double usual(const pl_stage *stage, const pl_quartiles *quartiles) {
+    return stage->tasks.count == 2 ? quartiles->min : quartiles->median;
+}
+
+static double times_slower(const skew *found) {
+    return found->slowest_ms / (found->usual_ms > 1 ? found->usual_ms : 1);
 }
 
 // Whether AQE packed small shuffle partitions into the stage's tasks, aiming at a task or more for each core.
-static bool has_merged_partitions(const pl_lint *lint, const pl_stage *stage) {
-    const pl_ops *ops = pl_stage_ops(lint, stage);
-    bool merged = false;
+static bool has_coalesced_partitions(const pl_lint *lint, const pl_stage *stage) {
+    const pl_ops *ops = pl_stage_ops(lint->analysis, stage);
+    bool coalesced = false;
     PL_EACH (i, *ops) {
-        pl_op *op = ops->items[i];
-        if (pl_op_is(op, PL_OP_SHUFFLE_READ) && (pl_op_options(op)->is_local || pl_op_options(op)->is_skewed))
+        const pl_arguments *read = pl_op_is(ops->items[i], PL_OP_SHUFFLE_READ) ? pl_arguments_of(ops->items[i]) : NULL;
+        if (read && (read->is_local || read->is_skewed))
             return false;
-        merged |= pl_op_is(op, PL_OP_SHUFFLE_READ) && pl_op_options(op)->is_coalesced;
+        coalesced |= read && read->is_coalesced;
     }
-    return merged && stage->cores > 1 && !stage->total.input_rows &&
+    return coalesced && stage->slots > 1 && !stage->total.input_rows &&
            !pl_app_setting_is(lint->app, stage->query, "spark.sql.adaptive.coalescePartitions.parallelismFirst",
                               "false");
-}
-
-static bool was_split(pl_op *op) {
-    return pl_op_is_shuffle_join(op) && pl_op_options(op)->is_skewed;
 }
 
 // The tasks with at least half of each.
@@ -48,132 +58,120 @@ static size_t count_alike(const pl_stage *stage, double ms, double bytes, double
     return count;
 }
 
-static const char *keys_of(pl_arena *arena, pl_op *op, pl_clause clause) {
-    pl_exprs keys = pl_keys_of(arena, pl_op_clause(op, clause));
-    return keys.count ? pl_describe_keys(arena, &keys) : "its key";
-}
-
-// What keeps AQE from splitting the partition, where a setting does; else NULL.
-static const char *advise_aqe(const pl_lint *lint, const pl_stage *stage, pl_op *join) {
-    const char *name = "spark.sql.adaptive.skewJoin.skewedPartitionThresholdInBytes";
-    const pl_app *app = lint->app;
-    double bytes = (double)stage->slowest.shuffle_read_bytes;
-    if (!pl_app_spark_at_least(app, 3, 0) || pl_op_options(join)->join_type == PL_JOIN_FULL_OUTER || was_split(join))
-        return NULL;
-    if (!pl_app_uses_aqe(app, stage->query))
-        return "set spark.sql.adaptive.enabled=true";
-    if (pl_app_setting_is(app, stage->query, "spark.sql.adaptive.skewJoin.enabled", "false"))
-        return "set spark.sql.adaptive.skewJoin.enabled=true";
-    if (bytes <= pl_app_setting_number(app, stage->query, name, 256 * PL_MIB))
-        return pl_format(lint->arena, "set %s and spark.sql.adaptive.advisoryPartitionSizeInBytes to %s", name,
-                         pl_size_setting(lint->arena, bytes / 4 < 64 * PL_MIB ? bytes / 4 : 64 * PL_MIB));
-    const char *force = "spark.sql.adaptive.forceOptimizeSkewedJoin";
-    return pl_app_spark_at_least(app, 3, 3) && !pl_app_setting_is(app, stage->query, force, "true")
-               ? pl_format(lint->arena, "set %s=true", force)
-               : NULL;
-}
-
-static void explain_join(pl_lint *lint, pl_finding *finding, pl_op *join) {
-    pl_arena *arena = lint->arena;
-    pl_join_type type = pl_op_options(join)->join_type;
-    const char *aqe = advise_aqe(lint, finding->stage, join);
-    const char *key = keys_of(arena, join, type == PL_JOIN_RIGHT_OUTER ? PL_RIGHT_KEYS : PL_LEFT_KEYS);
-    const char *split = aqe ? pl_format(arena, "%s, so that AQE splits the partition", aqe)
-                            : pl_format(arena, "join the most frequent values of %s apart, with a broadcast", key);
-    // Only a side that the join keeps whole has NULL keys, and it must have rows enough to fill the slow task.
-    double kept_rows = pl_measured_rows(lint, pl_op_input(join, type == PL_JOIN_RIGHT_OUTER));
-    bool keeps_nulls = type == PL_JOIN_LEFT_OUTER || type == PL_JOIN_RIGHT_OUTER || type == PL_JOIN_FULL_OUTER;
-    if (keeps_nulls && (kept_rows < 0 || 2 * kept_rows >= (double)finding->stage->slowest.shuffle_read_rows)) {
-        finding->likely_cause = pl_format(arena, "the outer join keeps rows whose %s is NULL", key);
-        finding->fix.text = pl_format(arena, "join the non-NULL rows and union the rest back; or %s", split);
-    } else {
-        finding->likely_cause = pl_format(arena, "a few values of %s have most of the rows", key);
-        finding->fix.text = split;
-    }
-    if (was_split(join))
-        finding->likely_cause = pl_format(
-            arena, "%s; AQE split the partition, but cannot split what one map task wrote", finding->likely_cause);
-}
-
-static void explain(pl_lint *lint, pl_finding *finding, pl_op *op) {
-    pl_arena *arena = lint->arena;
-    const pl_stage *stage = finding->stage;
-    pl_op *shuffle = pl_stage_shuffle(lint, stage);
-    pl_partitioning spread = shuffle ? pl_shuffle_partitioning(shuffle) : (pl_partitioning){0};
-    const char *key = spread.keys.count ? pl_describe_keys(arena, &spread.keys.items[0]) : "the key";
-    if (pl_op_is_shuffle_join(op)) {
-        explain_join(lint, finding, op);
-    } else if (stage->slowest.shuffle_read_bytes < stage->slowest.input_bytes || !stage->slowest.shuffle_read_bytes) {
-        finding->likely_cause =
-            "one file, row group or source partition is far larger than the rest, and cannot be split";
-        finding->fix.text =
-            "store the input in pieces of even size (Parquet splits by row group; gzip does not split), or "
-            "call .repartition(...) right after reading it";
-    } else {
-        finding->likely_cause = pl_format(arena, "a few values of %s, or NULL, have most of the rows", key);
-        if (!stage->query)
-            finding->fix.text =
-                "use reduceByKey or aggregateByKey in place of groupByKey; for a join, filter the frequent "
-                "keys out and handle them apart";
-        else if (spread.kind == PL_RANGE_PARTITIONING)
-            finding->fix.text =
-                pl_format(arena, "sort by a unique column after %s, so that equal values can be split", key);
-        else if (pl_op_is(op, PL_OP_WINDOW))
-            finding->fix.text =
-                "add a column to the window's partitionBy, or filter the frequent values out and handle them apart";
-        else if (shuffle && pl_op_options(shuffle)->origin > PL_ORIGIN_REQUIRED)
-            finding->fix.text =
-                pl_format(arena,
-                          "repartition by more columns than %s; before a write, use .hint(\"rebalance\", "
-                          "...), which splits large partitions",
-                          key);
-        else
-            finding->fix.text = pl_format(
-                arena, "group by %s and a salt such as (F.rand() * 16).cast(\"int\") first, then combine the groups",
-                key);
-    }
-}
-
-static void check_stage(pl_lint *lint, const pl_stage *stage) {
-    pl_arena *arena = lint->arena;
-    double slowest = stage->run_ms.max;
-    double median = usual(stage, &stage->run_ms);
+static bool find_skew(const pl_lint *lint, const pl_stage *stage, skew *found) {
     double bytes = (double)(stage->slowest.input_bytes + stage->slowest.shuffle_read_bytes);
     double rows = (double)(stage->slowest.input_rows + stage->slowest.shuffle_read_rows);
     bool by_bytes = bytes >= MIN_BYTES && bytes >= DATA_RATIO * usual(stage, &stage->read_bytes);
     bool by_rows = rows >= MIN_ROWS && rows >= DATA_RATIO * usual(stage, &stage->read_rows);
     if (stage->tasks.count < 2 || !(by_bytes || by_rows))
-        return;
-    pl_op *op = pl_stage_subject(lint, stage);
-    bool merged = bytes >= MIN_MERGED_BYTES && has_merged_partitions(lint, stage);
-    double times = slowest / (median > 1 ? median : 1);
-    double enough = was_split(op) ? TIME_RATIO_IF_SPLIT : merged ? TIME_RATIO_IF_MERGED : TIME_RATIO;
-    if (times < enough || (stage->tasks.count == 2 && !merged && bytes < LARGER_THAN_A_SPLIT))
-        return;
+        return false;
+    *found = (skew){0,        stage->run_ms.max,       usual(stage, &stage->run_ms),
+                    by_bytes, by_bytes ? bytes : rows, usual(stage, by_bytes ? &stage->read_bytes : &stage->read_rows)};
+    pl_op *op = pl_stage_subject(lint->analysis, stage);
+    bool coalesced = bytes >= MIN_COALESCED_BYTES && has_coalesced_partitions(lint, stage);
+    double enough = pl_op_is_shuffle_join(op) && pl_arguments_of(op)->is_skewed ? TIME_RATIO_IF_SPLIT
+                    : coalesced                                                 ? TIME_RATIO_IF_COALESCED
+                                                                                : TIME_RATIO;
+    if (times_slower(found) < enough || (stage->tasks.count == 2 && !coalesced && bytes < LARGER_THAN_A_SPLIT))
+        return false;
     // A split that holds the middle of no row group is empty, which says nothing about the sizes of the others.
     bool has_empty_splits = !stage->total.shuffle_read_bytes && stage->total.input_rows && !stage->read_rows.median;
     size_t large = count_alike(stage, 0, by_rows ? 0 : bytes, by_rows ? rows : 0);
-    if (stage->cores && large > 1 && large >= (has_empty_splits ? 1 : BUSY_ROUNDS) * (size_t)stage->cores)
-        return;
-    size_t stragglers = count_alike(stage, slowest, by_bytes ? bytes : 0, by_rows ? rows : 0);
-    pl_finding *finding = pl_report(lint, op, pl_identify_work(lint, stage, op));
-    const char *ratio = pl_format_count(arena, times);
-    const char *where = pl_name_stage_inline(arena, stage, op);
-    finding->message =
-        stragglers > 1
-            ? pl_format(arena, "%zu tasks of %s are up to %s times slower than the rest", stragglers, where, ratio)
-            : pl_format(arena, "one task of %s is %s times slower than the rest", where, ratio);
-    finding->cost = pl_format(arena, "%s ran %s and read %s; the %s task ran %s and read %s; %s",
-                              stragglers > 1 ? "the slowest" : "it", pl_format_millis(arena, slowest),
-                              by_bytes ? pl_format_bytes(arena, bytes) : pl_format_plural(arena, rows, "row"),
-                              stage->tasks.count == 2 ? "other" : "median", pl_format_millis(arena, median),
-                              by_bytes ? pl_format_bytes(arena, usual(stage, &stage->read_bytes))
-                                       : pl_format_plural(arena, usual(stage, &stage->read_rows), "row"),
-                              pl_stage_share(lint, stage));
-    explain(lint, finding, op);
-    finding->gain = pl_format(arena, "up to %s", pl_format_millis(arena, slowest - median));
-    finding->task_ms = finding->wall_ms = slowest - median;
-    finding->root_cause = PL_CAUSE_SKEW;
+    found->stragglers = count_alike(stage, found->slowest_ms, by_bytes ? bytes : 0, by_rows ? rows : 0);
+    return !stage->slots || large < 2 || large < (has_empty_splits ? 1 : BUSY_ROUNDS) * (size_t)stage->slots;
 }
 
-const pl_check pl_check_task_skew = {.reports_effect = true, .stage = check_stage};
+// Whether the stage waits only for a few tasks that never finished. What they read was not logged.
+static bool is_waiting_for_few(const pl_stage *stage) {
+    int64_t done = (int64_t)stage->tasks.count;
+    return stage->outcome != PL_SUCCEEDED && stage->unfinished_tasks > 0 && !stage->failed_tasks &&
+           done + stage->unfinished_tasks >= stage->planned_tasks && done >= 3 * stage->unfinished_tasks;
+}
+
+static bool find_stuck_tasks(const pl_app *app, const pl_stage *stage, skew *found) {
+    if (!is_waiting_for_few(stage))
+        return false;
+    *found = (skew){(size_t)stage->unfinished_tasks, pl_unfinished_task_ms(app, stage), stage->run_ms.median};
+    return found->slowest_ms >= MIN_STUCK_MS && times_slower(found) >= TIME_RATIO &&
+           found->slowest_ms > stage->run_ms.max;
+}
+
+static pl_finding *start_finding(pl_lint *lint, const pl_stage *stage, const skew *found) {
+    pl_op *op = pl_stage_subject(lint->analysis, stage);
+    pl_finding *finding = pl_report(lint, op, pl_identify_work(lint, stage, op));
+    pl_remedy remedy = pl_remedy_for_skew(lint->arena, lint->app, lint->analysis, stage);
+    finding->likely_cause = remedy.likely_cause;
+    finding->fix.text = remedy.fix;
+    finding->task_ms = finding->wall_ms = found->slowest_ms - found->usual_ms;
+    finding->root_cause = PL_CAUSE_SKEW;
+    return finding;
+}
+
+static const char *describe_read(pl_arena *arena, const skew *found, double amount) {
+    return found->is_in_bytes ? pl_format_bytes(arena, amount) : pl_format_plural(arena, amount, "row");
+}
+
+static void report_skew(pl_lint *lint, const pl_stage *stage, const skew *found) {
+    pl_arena *arena = lint->arena;
+    pl_finding *finding = start_finding(lint, stage, found);
+    const char *ratio = pl_format_count(arena, times_slower(found));
+    const char *where = pl_name_stage_inline(arena, stage, finding->at.op);
+    finding->message = found->stragglers > 1
+                           ? pl_format(arena, "%zu tasks of %s are up to %s times slower than the rest",
+                                       found->stragglers, where, ratio)
+                           : pl_format(arena, "one task of %s is %s times slower than the rest", where, ratio);
+    finding->cost = pl_format(arena, "%s ran %s and read %s; the %s task ran %s and read %s; %s",
+                              found->stragglers > 1 ? "the slowest" : "it", pl_format_millis(arena, found->slowest_ms),
+                              describe_read(arena, found, found->read), stage->tasks.count == 2 ? "other" : "median",
+                              pl_format_millis(arena, found->usual_ms), describe_read(arena, found, found->usual_read),
+                              pl_stage_share(lint, stage));
+    finding->gain = pl_format(arena, "up to %s", pl_format_millis(arena, finding->wall_ms));
+}
+
+static void report_stuck(pl_lint *lint, const pl_stage *stage, const skew *found) {
+    pl_arena *arena = lint->arena;
+    pl_finding *finding = start_finding(lint, stage, found);
+    finding->keeps_severity = true;
+    finding->distinction = "stuck";
+    finding->message =
+        pl_format(arena, "%s is stuck on the last %s of its %s", pl_name_stage_inline(arena, stage, finding->at.op),
+                  found->stragglers > 1 ? pl_format_count(arena, (double)found->stragglers) : "one",
+                  pl_format_plural(arena, (double)stage->planned_tasks, "task"));
+    finding->cost =
+        pl_format(arena, "%s had run for %s when %s; the median task ran %s, and the slowest that finished %s",
+                  found->stragglers > 1 ? "on average they" : "it", pl_format_millis(arena, found->slowest_ms),
+                  stage->end ? "the stage was stopped" : "the log ends", pl_format_millis(arena, found->usual_ms),
+                  pl_format_millis(arena, stage->run_ms.max));
+    finding->fix.text =
+        pl_format(arena,
+                  "look at that task in the Spark UI: if it reads no more than the others, take its executor's "
+                  "thread dump; otherwise %s",
+                  finding->fix.text);
+}
+
+static void check_stage(pl_lint *lint, const pl_stage *stage) {
+    skew found;
+    if (find_stuck_tasks(lint->app, stage, &found))
+        report_stuck(lint, stage, &found);
+    else if (find_skew(lint, stage, &found))
+        report_skew(lint, stage, &found);
+}
+
+// A task that hangs logs nothing more, so the log may end long before the present.
+static void note_last_tasks(pl_lint *lint) {
+    skew found;
+    PL_EACH (i, lint->app->stages) {
+        const pl_stage *stage = lint->app->stages.items[i];
+        if (!lint->app->complete && !stage->end && is_waiting_for_few(stage) &&
+            !find_stuck_tasks(lint->app, stage, &found))
+            pl_report_unchecked(
+                lint, NULL,
+                pl_format(lint->arena,
+                          "the log ends %s, with %lld of the %lld tasks of %s still running; if that was long ago, "
+                          "the job is stuck on them",
+                          pl_describe_instant(lint, lint->app->end), (long long)stage->unfinished_tasks,
+                          (long long)stage->planned_tasks, pl_name_stage(lint->arena, stage, NULL)));
+    }
+}
+
+const pl_check pl_check_task_skew = {.reports_effect = true, .stage = check_stage, .application = note_last_tasks};

@@ -1,4 +1,6 @@
+#include "analysis/stages.h"
 #include "base/units.h"
+#include "fix/tuning.h"
 #include "lint/runtime.h"
 
 enum {
@@ -13,8 +15,11 @@ enum {
 #define TINY_BYTES PL_MIB
 #define GOOD_BYTES (64 * PL_MIB)
 
-static void check_stage(pl_lint *lint, const pl_stage *stage) {
-    pl_arena *arena = lint->arena;
+typedef struct excess {
+    double enough_tasks, wasted_ms;
+} excess;
+
+static bool find_excess(const pl_stage *stage, excess *found) {
     double tasks = (double)stage->tasks.count;
     double ran = stage->run_ms.median;
     double overhead = stage->overhead_ms.median;
@@ -22,27 +27,37 @@ static void check_stage(pl_lint *lint, const pl_stage *stage) {
     bool reads_nothing = stage->read_bytes.median < NEXT_TO_NOTHING && stage->read_rows.median < FEW_ROWS;
     bool is_tiny = ran <= EMPTY_MS || (ran <= SHORT_MS && (2 * overhead >= ran || reads_nothing));
     double bytes = (double)(stage->total.input_bytes + stage->total.shuffle_read_bytes);
-    double enough = (double)(TASKS_PER_CORE * (stage->cores ? stage->cores : 1));
+    double enough = (double)(TASKS_PER_CORE * (stage->slots ? stage->slots : 1));
     enough = bytes / GOOD_BYTES > enough ? (double)(int64_t)(bytes / GOOD_BYTES) + 1 : enough;
     if (tasks < MIN_TASKS || !is_tiny || stage->read_bytes.median >= TINY_BYTES || tasks < MIN_EXCESS * enough)
-        return;
-    double wasted = (tasks - enough) * (ran + overhead);
+        return false;
+    *found = (excess){enough, (tasks - enough) * (ran + overhead)};
     // Where the time goes to a few long tasks, the many short ones are not what is wrong.
-    if (wasted < (double)stage->total.held_ms / 4)
-        return;
-    pl_op *op = pl_stage_subject(lint, stage);
+    return found->wasted_ms >= (double)stage->total.held_ms / 4;
+}
+
+static void report(pl_lint *lint, const pl_stage *stage, const excess *found) {
+    pl_arena *arena = lint->arena;
+    double tasks = (double)stage->tasks.count, ran = stage->run_ms.median, overhead = stage->overhead_ms.median;
+    pl_op *op = pl_stage_subject(lint->analysis, stage);
     pl_finding *finding = pl_report(lint, op, pl_identify_work(lint, stage, op));
     finding->message = pl_format(arena, "%s runs %s with a median of %s", pl_name_stage_inline(arena, stage, op),
                                  pl_format_plural(arena, tasks, "task"), pl_format_millis(arena, ran));
     finding->cost = pl_format(arena, "the median task reads %s and takes another %s to launch and finish; %s",
                               pl_format_bytes(arena, stage->read_bytes.median), pl_format_millis(arena, overhead),
                               pl_stage_share(lint, stage));
-    finding->fix.text = pl_advise_task_count(lint, stage, enough);
-    finding->gain = pl_format(arena, "up to %s of the cores' time", pl_format_millis(arena, wasted));
-    finding->task_ms = wasted;
-    finding->floor_ms = pl_floor_for_all_cores(stage);
+    finding->fix.text = pl_advise_task_count(lint->arena, lint->app, lint->analysis, stage, found->enough_tasks);
+    finding->gain = pl_format(arena, "up to %s of the cores' time", pl_format_millis(arena, found->wasted_ms));
+    finding->task_ms = found->wasted_ms;
+    finding->floor_ms = pl_floor_for_all_slots(stage);
     finding->root_cause = PL_CAUSE_TINY_TASKS;
     finding->symptom_of = PL_CAUSE_SMALL_FILES;
+}
+
+static void check_stage(pl_lint *lint, const pl_stage *stage) {
+    excess found;
+    if (find_excess(stage, &found))
+        report(lint, stage, &found);
 }
 
 const pl_check pl_check_tiny_tasks = {.reports_effect = true, .stage = check_stage};

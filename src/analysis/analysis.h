@@ -29,6 +29,7 @@ typedef struct pl_analysis {
     struct pl_place *places;
     pl_map *definitions;
     pl_map searches; // see place.h
+    pl_map *stages;
 } pl_analysis;
 
 // `table_sizes` may be NULL.

@@ -301,8 +301,16 @@ static void push_needed(const struct pl_subtrees *all, pl_op *op, pl_ops *pendin
     }
 }
 
+static struct pl_subtrees *subtrees_of(pl_analysis *analysis) {
+    return analysis->subtrees = analysis->subtrees ? analysis->subtrees : prepare(analysis);
+}
+
+pl_canonical *pl_canonical_form(pl_analysis *analysis) {
+    return subtrees_of(analysis)->canonical;
+}
+
 const pl_subtree *pl_subtree_of(pl_analysis *analysis, const pl_op *op) {
-    struct pl_subtrees *all = analysis->subtrees = analysis->subtrees ? analysis->subtrees : prepare(analysis);
+    struct pl_subtrees *all = subtrees_of(analysis);
     pl_ops pending = {0}; // a NULL stands above an operator that waits for those above the NULL
     if (!all->entries[op->index].is_entered)
         PL_PUSH(analysis->arena, pending, analysis->plan->ops.items[op->index]);

@@ -18,4 +18,7 @@ typedef struct pl_subtree {
 
 const pl_subtree *pl_subtree_of(pl_analysis *analysis, const pl_op *op);
 
+// The forms that the hashes are made from.
+pl_canonical *pl_canonical_form(pl_analysis *analysis);
+
 #endif

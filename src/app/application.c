@@ -94,6 +94,17 @@ int64_t pl_app_elapsed(const pl_app *app, int64_t start, int64_t end) {
     return start && last > start ? last - start : 0;
 }
 
+double pl_unfinished_task_ms(const pl_app *app, const pl_stage *stage) {
+    double ms =
+        (double)(stage->end ? stage->end : app->end) - stage->unfinished_launches / (double)stage->unfinished_tasks;
+    return ms > 0 ? ms : 0;
+}
+
+bool pl_cache_is_internal(const pl_cache *cache) {
+    return pl_str_starts(pl_str_of(cache->name), "Delta Table State") ||
+           (cache->filled_by && cache->filled_by->query && cache->filled_by->query->is_internal);
+}
+
 double pl_executor_core_ms(const pl_app *app, const pl_executor *executor) {
     return (double)executor->cores * (double)pl_app_elapsed(app, executor->added, executor->removed);
 }
@@ -155,7 +166,26 @@ bool pl_app_spark_at_least(const pl_app *app, int major, int minor) {
 
 bool pl_app_uses_aqe(const pl_app *app, const pl_query *query) {
     const char *name = "spark.sql.adaptive.enabled";
+    if (query && (query->is_adaptive || query->stream))
+        return query->is_adaptive;
     if (pl_app_setting(app, query, name))
         return pl_app_setting_is(app, query, name, "true");
-    return pl_app_spark_at_least(app, 3, 2);
+    return pl_app_spark_at_least(app, 3, app->platform.vendor == PL_DATABRICKS ? 0 : 2);
+}
+
+double pl_app_memory_setting(const pl_app *app, const char *name, double otherwise) {
+    int64_t mebibytes;
+    return pl_str_to_int(pl_str_trim(pl_str_of(pl_app_setting(app, NULL, name))), &mebibytes)
+               ? (double)mebibytes * PL_MIB
+               : pl_app_setting_number(app, NULL, name, otherwise);
+}
+
+double pl_heap_bytes(const pl_app *app) {
+    double bytes = pl_app_memory_setting(
+        app, app->platform.manager == PL_LOCAL ? "spark.driver.memory" : "spark.executor.memory", PL_GIB);
+    return bytes > 0 ? bytes : PL_GIB;
+}
+
+double pl_executor_cores(const pl_app *app) {
+    return app->executors.count && PL_LAST(app->executors)->cores ? (double)PL_LAST(app->executors)->cores : 1;
 }

@@ -4,7 +4,7 @@
 #ifndef PL_APP_APPLICATION_H
 #define PL_APP_APPLICATION_H
 
-#include "base/str.h"
+#include "app/platform.h"
 #include "base/vec.h"
 
 // Every number of a run lies between 0 and this, so that adding a few of them cannot overflow.
@@ -13,6 +13,10 @@
 typedef struct pl_app pl_app;
 typedef struct pl_stage pl_stage;
 typedef struct pl_query pl_query;
+typedef struct pl_stream pl_stream;
+typedef struct pl_digest pl_digest;
+typedef PL_VEC(const pl_stage *) pl_stages;
+typedef PL_VEC(const pl_query *) pl_queries;
 
 typedef enum pl_outcome {
     PL_UNFINISHED,
@@ -64,6 +68,7 @@ typedef struct pl_failure {
     const char *cause;    // one line, from the first of them
     const char *executor; // the one that was lost, or could not serve its blocks; else empty
     int64_t tasks, held_ms;
+    int64_t first_at;
 } pl_failure;
 
 typedef struct pl_job {
@@ -74,6 +79,7 @@ typedef struct pl_job {
     int64_t start, end;
     pl_outcome outcome;
     const char *error;
+    bool lists_files;       // Spark started it to list folders
     int64_t stages, run_ms; // of the stages that it ran
 } pl_job;
 
@@ -88,36 +94,51 @@ struct pl_stage {
     const char *error;
     int64_t planned_tasks;
     int64_t partitions;                    // of its result; more than planned_tasks for a retry or a `take`
-    int64_t cores;                         // that the application held while it ran
+    int64_t slots;                         // how many of its tasks the application could run at once
+    int64_t task_cpus, profile;            // the cores that each task takes, and the id of its resource profile
     pl_metrics total;                      // over every task with metrics, failed ones included
     pl_metrics slowest;                    // the successful task that ran longest
     int64_t spilled_tasks, spilled_run_ms; // of those that spilled
     PL_VEC(pl_task) tasks;                 // the successful ones, in the order they ended
     PL_VEC(pl_failure) failures;
     int64_t failed_tasks, killed_tasks;
+    int64_t unfinished_tasks;     // running, or killed with the stage
+    double unfinished_launches;   // the sum of the instants at which those were launched
+    bool infers_schema, collects; // outside SQL: it reads files only for their schema; it runs an RDD's collect()
+    int64_t filled_caches;
+    struct pl_cache *filled_cache; // the last of them
     // Over `tasks`; pl_stage_summarize fills them.
     pl_quartiles run_ms, overhead_ms, delay_ms, read_bytes, read_rows;
     size_t summarized_tasks;
 };
 
-// One SQL execution: a query. Its plan is handed over when it ends and is not kept.
+// One SQL execution: a query. Its plan is handed over when it ends, and only a digest is kept.
 struct pl_query {
     const pl_app *app;
     int64_t id;
-    const char *description;
-    const char *target; // what it writes, once its plan has been read; else empty
+    const char *description; // the job description, or else the call site
+    bool is_described;       // it says more than the name of a method
+    const char *target;      // what it writes, once its plan has been read; else empty
     int64_t start, end;
     pl_outcome outcome;
     const char *error;
     pl_conf settings; // those that the session had changed
     PL_VEC(pl_stage *) stages;
     pl_metrics total;
-    int64_t file_bytes; // the size of the files that it scanned, once its plan has been read
+    const pl_query *root; // the command or micro-batch that started it, or NULL
+    pl_stream *stream;    // whose micro-batch it is, or NULL
+    bool is_internal;     // Delta runs it for its own bookkeeping
+    bool is_adaptive;
+    // The time for which no job of the application ran: before this query's first job, between its jobs, and after.
+    int64_t idle_before_ms, idle_between_ms, idle_after_ms;
+    const pl_digest *digest; // once it is linted; NULL for one without a plan or a stage, and for a stream's or Delta's
+    int64_t file_bytes;      // the size of the files that it scanned, once its plan has been read
 };
 
 typedef struct pl_executor {
     const char *id, *host;
-    int64_t cores;
+    int64_t cores, profile;
+    int64_t peak_heap_bytes; // garbage included; 0 when it was never sampled
     int64_t added, removed;
     const char *removed_reason;
     bool lost; // removed by a fault, and not because it was idle or the application ended
@@ -133,12 +154,13 @@ typedef struct pl_cache {
     int64_t partitions;
     int64_t cached_partitions, memory_bytes, disk_bytes; // now, or when it was unpersisted
     int64_t peak_memory_bytes;
-    int64_t evicted_partitions;             // how often a stored partition was dropped
-    int64_t missing_partitions;             // the most that were absent after it had been computed
-    int64_t overflow_bytes, fitted_bytes;   // on disk and in memory, when it was filled or read with the most on disk
-    bool was_counted;                       // whether those three have been taken yet
-    int64_t reads, recomputed_partitions;   // by the stages after the one that filled it
-    pl_stage *filled_by, *recomputed_by;    // the first of each; either may be NULL
+    int64_t evicted_partitions;           // how often a stored partition was dropped
+    int64_t missing_partitions;           // the most that were absent after it had been computed
+    int64_t overflow_bytes, fitted_bytes; // on disk and in memory, when it was filled or read with the most on disk
+    bool was_counted;                     // whether those three have been taken yet
+    int64_t reads, recomputed_partitions; // by the stages after the one that filled it
+    int64_t consumers;                   // the stages that used its rows, the first included unless it only stored them
+    pl_stage *filled_by, *recomputed_by; // the first of each; either may be NULL
     int64_t stored, last_used, unpersisted; // instants
 } pl_cache;
 
@@ -147,12 +169,14 @@ struct pl_app {
     const char *name, *id, *spark_version;
     int64_t start, end; // `end` is the last instant in the log
     bool complete;      // the application's end was logged
+    int64_t exit_code;  // logged from Spark 4.1; otherwise 0
     bool has_block_updates;
+    pl_platform platform;
     pl_conf settings; // only those that bear on speed
     pl_metrics total;
     int64_t busy_ms; // the time during which some job ran
-    int64_t cores;   // held now
     PL_VEC(pl_query *) queries;
+    PL_VEC(pl_stream *) streams;
     PL_VEC(pl_job *) jobs;
     PL_VEC(pl_stage *) stages; // in the order they were submitted
     PL_VEC(pl_executor *) executors;
@@ -176,12 +200,22 @@ static inline double pl_cpu_ms(const pl_metrics *metrics) {
     return (double)metrics->cpu_ns / 1e6;
 }
 
+static inline bool pl_has_read_rows(const pl_metrics *metrics) {
+    return metrics->input_rows || metrics->input_bytes || metrics->shuffle_read_rows;
+}
+
 void pl_metrics_add(pl_metrics *sum, const pl_metrics *more);
 
 // Whether the stage has computed every partition of its result.
 static inline bool pl_stage_ran_whole(const pl_stage *stage) {
     return stage->outcome == PL_SUCCEEDED && stage->planned_tasks >= stage->partitions;
 }
+
+// How long its unfinished tasks have run, on average, when it or the log ends.
+double pl_unfinished_task_ms(const pl_app *app, const pl_stage *stage);
+
+// Delta caches a table's state by itself.
+bool pl_cache_is_internal(const pl_cache *cache);
 
 // Brings the stage's quartiles up to date with its tasks.
 void pl_stage_summarize(pl_arena *scratch, pl_stage *stage);
@@ -207,5 +241,11 @@ double pl_app_setting_number(const pl_app *app, const pl_query *query, const cha
 bool pl_app_setting_is(const pl_app *app, const pl_query *query, const char *name, const char *value);
 bool pl_app_spark_at_least(const pl_app *app, int major, int minor);
 bool pl_app_uses_aqe(const pl_app *app, const pl_query *query);
+
+// In bytes, for a setting in which a bare number counts MiB.
+double pl_app_memory_setting(const pl_app *app, const char *name, double otherwise);
+// Of the JVM that tasks run in.
+double pl_heap_bytes(const pl_app *app);
+double pl_executor_cores(const pl_app *app);
 
 #endif

@@ -1,5 +1,7 @@
 #include "base/calendar.h"
 
+#include "base/buf.h"
+
 #include <ctype.h>
 #include <time.h>
 
@@ -84,4 +86,13 @@ bool pl_timestamp_read(pl_str text, pl_date *date, pl_str *time) {
 
 const char *pl_date_text(pl_arena *arena, pl_date date) {
     return pl_format(arena, "%04d-%02d-%02d", date.year, date.month, date.day);
+}
+
+const char *pl_format_instant(pl_arena *arena, int64_t instant) {
+    pl_date date;
+    int seconds = (int)(instant / 1000 % 86400);
+    if (!pl_date_from_days(instant / 86400000, &date))
+        return "an unknown time";
+    return pl_format(arena, "%04d-%02d-%02dT%02d:%02d:%02dZ", date.year, date.month, date.day, seconds / 3600,
+                     seconds / 60 % 60, seconds % 60);
 }

@@ -24,4 +24,7 @@ bool pl_timestamp_read(pl_str text, pl_date *date, pl_str *time);
 // "2024-03-01"
 const char *pl_date_text(pl_arena *arena, pl_date date);
 
+// Milliseconds since 1970 as "2024-01-31T23:59:59Z".
+const char *pl_format_instant(pl_arena *arena, int64_t instant);
+
 #endif

@@ -44,6 +44,8 @@ static void note_use(pl_cache *cache, pl_stage *stage) {
         }
     } else if (!cache->filled_by || cache->filled_by->outcome != PL_UNFINISHED) {
         cache->filled_by = stage;
+        stage->filled_caches++;
+        stage->filled_cache = cache;
     }
     cache->last_used = stage->start;
 }
@@ -75,15 +77,16 @@ static bool may_be_persisted(pl_str rdd) {
     return rdd.len && memmem(rdd.ptr, rdd.len, "true", 4);
 }
 
-void pl_note_stage_caches(pl_eventlog *log, pl_stage *stage, pl_str rdds) {
+void pl_note_stage_rdds(pl_eventlog *log, pl_stage *stage, pl_str rdds) {
     if (!may_be_persisted(rdds) || !pl_skim_eat(&rdds, '['))
         return;
     PL_VEC(pl_cache *) used = {0};
-    int64_t newest_whole = -1;
+    int64_t newest_whole = -1, own_rdd = pl_skim_number_or(pl_skim_find(rdds, "\"RDD ID\""), -1);
     for (pl_str rdd = rdds; pl_skim_value(&rdds) && rdds.ptr > rdd.ptr; pl_skim_eat(&rdds, ','), rdd = rdds) {
         rdd = pl_str_between(rdd.ptr, rdds.ptr);
         json_t *parsed = may_be_persisted(rdd) ? pl_parse_json(rdd) : NULL;
         pl_cache *cache = parsed ? cache_of(log, parsed, stage) : NULL;
+        log->app->platform.has_barrier_stages |= json_is_true(json_object_get(parsed, "Barrier"));
         json_decref(parsed);
         if (!cache)
             continue;
@@ -92,9 +95,13 @@ void pl_note_stage_caches(pl_eventlog *log, pl_stage *stage, pl_str rdds) {
             newest_whole = cache->rdd;
     }
     // A stage also lists the RDDs behind a cache that it reads, although it never gets to them.
-    PL_EACH (i, used)
-        if (used.items[i]->rdd >= newest_whole)
-            note_use(used.items[i], stage);
+    PL_EACH (i, used) {
+        if (used.items[i]->rdd < newest_whole)
+            continue;
+        note_use(used.items[i], stage);
+        // AQE fills a cache in a stage of its own.
+        used.items[i]->consumers += !stage->query || used.items[i]->rdd != own_rdd;
+    }
 }
 
 static void store(pl_eventlog *log, pl_cache *cache, int64_t partition, pl_str executor, block now) {

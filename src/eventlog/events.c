@@ -96,11 +96,14 @@ static void on_application_start(pl_eventlog *log, json_t *event) {
 
 static void on_application_end(pl_eventlog *log, json_t *event) {
     log->app->complete = true;
+    log->app->exit_code = pl_event_number(event, "ExitCode");
     pl_note_instant(log, pl_event_number(event, "Timestamp"));
 }
 
 static bool on_environment(pl_eventlog *log, pl_str line) {
-    return log->app->complete || pl_keep_settings(log, pl_skim_find(line, "\"Spark Properties\""), &log->app->settings);
+    pl_str properties = pl_skim_find(line, "\"Spark Properties\"");
+    pl_note_platform(log, properties);
+    return log->app->complete || pl_keep_settings(log, properties, &log->app->settings);
 }
 
 #define NAME(text)                                                                                                     \
@@ -112,7 +115,7 @@ static const struct handler {
     bool (*skim)(pl_eventlog *log, pl_str line);
     void (*read)(pl_eventlog *log, json_t *event);
 } HANDLERS[] = {
-    {NAME("TaskStart"), NULL, NULL},
+    {NAME("TaskStart"), .skim = pl_on_task_start},
     {NAME("TaskEnd"), .skim = pl_on_task_end},
     {NAME("BlockUpdated"), .skim = pl_on_block_updated},
     {NAME("StageSubmitted"), .skim = pl_on_stage_submitted},
@@ -123,6 +126,11 @@ static const struct handler {
     {NAME("SQLAdaptiveExecutionUpdate"), .skim = pl_on_plan_update},
     {NAME("DriverAccumUpdates"), .skim = pl_on_driver_updates},
     {NAME("SQLExecutionEnd"), .skim = pl_on_query_end},
+    {NAME("StageExecutorMetrics"), .skim = pl_on_executor_metrics},
+    {NAME("QueryProgressEvent"), .skim = pl_on_stream_progress},
+    {NAME("QueryStartedEvent"), .skim = pl_on_stream_start},
+    {NAME("QueryTerminatedEvent"), .skim = pl_on_stream_end},
+    {NAME("ResourceProfileAdded"), .read = pl_on_profile_added},
     {NAME("ExecutorAdded"), .read = pl_on_executor_added},
     {NAME("ExecutorRemoved"), .read = pl_on_executor_removed},
     {NAME("UnpersistRDD"), .read = pl_on_unpersist},
@@ -139,13 +147,14 @@ pl_str pl_event_name(pl_str line) {
         line = pl_skim_find(line, "\"Event\"");
     pl_skim_string(&line, &name);
     pl_str_eat(&name, "org.apache.spark.sql.execution.ui.");
-    pl_str_eat(&name, "SparkListener");
+    if (!pl_str_eat(&name, "SparkListener"))
+        pl_str_eat(&name, "org.apache.spark.sql.streaming.StreamingQueryListener$");
     return name;
 }
 
 static bool handle(pl_eventlog *log, const struct handler *handler, pl_str line) {
     if (!handler->read)
-        return !handler->skim || handler->skim(log, line);
+        return handler->skim(log, line);
     json_t *event = pl_parse_json(line);
     if (!event)
         return false;

@@ -1,4 +1,5 @@
 #include "base/hash.h"
+#include "eventlog/skim.h"
 #include "eventlog/state.h"
 
 pl_executor *pl_executor_named(pl_eventlog *log, pl_str id) {
@@ -22,7 +23,20 @@ void pl_on_executor_added(pl_eventlog *log, json_t *event) {
     executor->added = pl_note_instant(log, pl_event_number(event, "Timestamp"));
     executor->host = pl_keep_text(log, pl_event_string(info, "Host"));
     executor->cores = pl_event_number(info, "Total Cores") & INT32_MAX;
-    log->app->cores += executor->cores;
+    executor->profile = pl_event_number(info, "Resource Profile Id");
+    pl_count_cores(log, executor, 1);
+}
+
+bool pl_on_executor_metrics(pl_eventlog *log, pl_str line) {
+    pl_str json = pl_skim_find(line, "\"Executor ID\""), id;
+    if (!pl_skim_string(&json, &id))
+        return false;
+    // The driver reports too, and is an executor only in local mode.
+    pl_executor *executor = pl_map_get(&log->executors, pl_hash_str(0, id));
+    int64_t heap = pl_skim_number_or(pl_skim_find(line, "\"JVMHeapMemory\""), 0);
+    if (executor && heap > executor->peak_heap_bytes)
+        executor->peak_heap_bytes = heap;
+    return true;
 }
 
 static bool mentions_any(const char *reason, const char *const *words) {
@@ -49,5 +63,5 @@ void pl_on_executor_removed(pl_eventlog *log, json_t *event) {
     executor->removed = pl_note_instant(log, pl_event_number(event, "Timestamp"));
     executor->removed_reason = pl_keep_text(log, pl_event_string(event, "Removed Reason"));
     executor->lost |= !log->app->complete && is_loss(log, executor->removed_reason);
-    log->app->cores -= executor->cores;
+    pl_count_cores(log, executor, -1);
 }

@@ -17,6 +17,16 @@ static pl_query *query_of(pl_eventlog *log, pl_str properties) {
     return pl_skim_eat(&value, '"') && pl_skim_number(&value, &id) ? pl_query_numbered(log, id) : NULL;
 }
 
+int64_t pl_idle_clock(const pl_eventlog *log, int64_t instant) {
+    return (log->running_jobs ? log->busy_since : instant) - log->app->busy_ms;
+}
+
+// A job of foreachBatch may have a description of its own, but keeps this property.
+static pl_stream *stream_of(pl_eventlog *log, pl_str properties) {
+    pl_str json = log->app->streams.count ? pl_skim_find(properties, "\"sql.streaming.queryId\"") : (pl_str){0}, id;
+    return pl_skim_string(&json, &id) ? pl_stream_identified(log, id) : NULL;
+}
+
 bool pl_on_job_start(pl_eventlog *log, pl_str line) {
     pl_str stage_ids = pl_skim_find(line, "\"Stage IDs\"");
     int64_t id = pl_skim_number_or(pl_skim_find(line, "\"Job ID\""), -1);
@@ -30,7 +40,12 @@ bool pl_on_job_start(pl_eventlog *log, pl_str line) {
     if (job->query && !job->query->settings.count && !pl_app_spark_at_least(log->app, 3, 3))
         pl_keep_settings(log, pl_skim_find(stage_ids, "\"Properties\""), &job->query->settings);
     job->description = job->query ? "" : text_at(log, stage_ids, "\"spark.job.description\"");
+    job->lists_files = pl_str_starts(pl_str_of(job->description), "Listing leaf files");
     job->start = pl_note_instant(log, number_at(line, "\"Submission Time\""));
+    if (job->query) {
+        pl_join_stream(job->query, job->query->stream ? NULL : stream_of(log, stage_ids));
+        pl_note_query_idle(log, job->query, job->start);
+    }
     *pl_map_slot(log->arena, &log->jobs, (uint64_t)id) = job;
     PL_PUSH(log->arena, log->app->jobs, job);
     for (int64_t stage; pl_skim_number(&stage_ids, &stage); pl_skim_eat(&stage_ids, ','))
@@ -47,9 +62,11 @@ bool pl_on_job_end(pl_eventlog *log, pl_str line) {
         return id >= 0;
     job->end = pl_note_instant(log, number_at(line, "\"Completion Time\""));
     job->outcome = pl_str_starts(pl_skim_find(line, "\"Result\""), "\"JobFailed\"") ? PL_FAILED : PL_SUCCEEDED;
-    job->error = job->outcome == PL_FAILED ? text_at(log, line, "\"Message\"") : "";
+    job->error = job->outcome == PL_FAILED ? pl_keep_error(log, pl_skim_find(line, "\"Message\"")) : "";
     if (!--log->running_jobs)
         log->app->busy_ms = pl_measure_sum(log->app->busy_ms, pl_app_elapsed(log->app, log->busy_since, job->end));
+    if (job->query)
+        pl_note_query_idle(log, job->query, job->end);
     return true;
 }
 
@@ -63,7 +80,8 @@ pl_stage *pl_stage_numbered(pl_eventlog *log, int64_t id, int64_t attempt) {
         stage = pl_map_get(&log->stages, stage_key(id, attempt));
     if (!stage) {
         stage = PL_NEW(log->arena, pl_stage);
-        *stage = (pl_stage){.id = id, .attempt = attempt, .name = "", .error = "", .cores = log->app->cores};
+        *stage = (pl_stage){.id = id, .attempt = attempt, .name = "", .error = ""};
+        pl_count_slots(log, stage);
         stage->job = pl_map_get(&log->jobs_by_stage, (uint64_t)id);
         if (stage->job) {
             stage->job->stages++;
@@ -77,22 +95,50 @@ pl_stage *pl_stage_numbered(pl_eventlog *log, int64_t id, int64_t attempt) {
     return log->recent_stage = stage;
 }
 
+static bool is_one_of(pl_str word, const char *const *words) {
+    while (*words && !pl_str_is(word, *words))
+        words++;
+    return *words;
+}
+
+// A stage outside SQL is named after the method that the program called.
+static void note_method(pl_stage *stage, pl_str rdds) {
+    static const char *const READERS[] = {"json", "csv", "xml", NULL}, *const LOADERS[] = {"load", "sql", "createTable",
+                                                                                           NULL};
+    pl_str method = pl_str_before(pl_str_of(stage->name), " ");
+    stage->collects = pl_str_is(method, "collect") || pl_str_is(method, "collectAsMap");
+    stage->infers_schema =
+        is_one_of(method, READERS) ||
+        (is_one_of(method, LOADERS) &&
+         (pl_str_has(rdds, "Scan text") || pl_str_has(rdds, "JsonFile: ") || pl_str_has(rdds, "CSVFile: ")));
+}
+
+static void note_submission(pl_eventlog *log, pl_stage *stage, pl_str line, pl_str submitted) {
+    pl_str rdds = pl_skim_find(line, "\"RDD Info\"");
+    rdds = rdds.len && rdds.ptr < submitted.ptr ? pl_str_between(rdds.ptr, submitted.ptr) : rdds;
+    stage->start = pl_note_instant(log, pl_skim_number_or(submitted, 0));
+    stage->name = pl_keep_call_site(log, pl_skim_find(line, "\"Stage Name\""));
+    stage->planned_tasks = number_at(line, "\"Number of Tasks\"");
+    stage->partitions = number_at(line, "\"Number of Partitions\""); // its own RDD is listed first
+    if (stage->job)
+        stage->job->name = *stage->name || !stage->query ? stage->name : stage->query->description;
+    if (log->has_custom_profiles) {
+        stage->profile = number_at(line, "\"Resource Profile Id\"");
+        stage->slots = 0;
+        pl_count_slots(log, stage);
+    }
+    if (!stage->query)
+        note_method(stage, rdds);
+    pl_note_stage_rdds(log, stage, rdds);
+}
+
 // Sets `*stage` to NULL for one that has nothing to compute, which Spark logs without a submission time.
 static bool read_stage(pl_eventlog *log, pl_str line, pl_str submitted, pl_stage **stage) {
     int64_t id = pl_skim_number_or(pl_skim_find(line, "\"Stage ID\""), -1);
     int64_t attempt = number_at(line, "\"Stage Attempt ID\"");
     *stage = id >= 0 && submitted.len ? pl_stage_numbered(log, id, attempt) : NULL;
-    if (*stage && !(*stage)->start) {
-        (*stage)->start = pl_note_instant(log, pl_skim_number_or(submitted, 0));
-        (*stage)->name = pl_keep_call_site(log, pl_skim_find(line, "\"Stage Name\""));
-        (*stage)->planned_tasks = number_at(line, "\"Number of Tasks\"");
-        (*stage)->partitions = number_at(line, "\"Number of Partitions\""); // its own RDD is listed first
-        if ((*stage)->job)
-            (*stage)->job->name = *(*stage)->name || !(*stage)->query ? (*stage)->name : (*stage)->query->description;
-        pl_str rdds = pl_skim_find(line, "\"RDD Info\"");
-        pl_note_stage_caches(log, *stage,
-                             rdds.len && rdds.ptr < submitted.ptr ? pl_str_between(rdds.ptr, submitted.ptr) : rdds);
-    }
+    if (*stage && !(*stage)->start)
+        note_submission(log, *stage, line, submitted);
     return id >= 0;
 }
 
@@ -109,10 +155,9 @@ bool pl_on_stage_completed(pl_eventlog *log, pl_str line) {
     if (stage) {
         pl_str ending = pl_skim_find(submitted, "\"Completion Time\"").len ? submitted : line;
         stage->end = pl_note_instant(log, number_at(ending, "\"Completion Time\""));
-        stage->error = text_at(log, ending, "\"Failure Reason\"");
+        stage->error = pl_keep_error(log, pl_skim_find(ending, "\"Failure Reason\""));
         stage->outcome = *stage->error ? PL_FAILED : PL_SUCCEEDED;
-        if (log->app->cores > stage->cores)
-            stage->cores = log->app->cores;
+        pl_count_slots(log, stage);
     }
     return true;
 }

@@ -1,6 +1,8 @@
 eventlog_sources = files(
+  'authors.c',
   'caches.c',
   'codec.c',
+  'errors.c',
   'eventlog.c',
   'events.c',
   'executors.c',
@@ -8,10 +10,12 @@ eventlog_sources = files(
   'measure.c',
   'parts.c',
   'plan_info.c',
+  'profiles.c',
   'queries.c',
   'settings.c',
   'skim.c',
   'spread.c',
+  'streams.c',
   'task_end.c',
   'tasks.c',
 )

@@ -31,6 +31,13 @@ static const struct {
     {NAME("time to build hash map"), PL_INFO_OWN_MS},
     {NAME("shuffle write time"), PL_INFO_OWN_MS},
     {NAME("time to run Python workers"), PL_INFO_OWN_MS},
+    // Photon's
+    {NAME("num uncompressed bytes written"), PL_INFO_DATA_BYTES},
+    {NAME("num bytes written"), PL_INFO_SHUFFLE_BYTES},
+    {NAME("num bytes read"), PL_INFO_READ_ROWS},
+    {NAME("files read"), PL_INFO_FILES},
+    {NAME("num bytes spilled to disk due to memory pressure"), PL_INFO_SPILL_BYTES},
+    {NAME("exclusive time"), PL_INFO_OWN_MS},
 };
 
 static void add_metric(pl_info_node *node, pl_str name, pl_str type, int64_t id, const pl_map *accumulators) {

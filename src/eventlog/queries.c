@@ -1,4 +1,5 @@
 // SQL executions. While one runs, its latest plan is held as the line it came in; only the last is ever decoded.
+#include "app/stream.h"
 #include "eventlog/plan_info.h"
 #include "eventlog/skim.h"
 #include "eventlog/state.h"
@@ -9,6 +10,8 @@ typedef struct pl_open_query {
     pl_arena arena;
     pl_buf plan_event;
     pl_map accumulators;
+    int64_t idle_clock; // at its start, or at the last start or end of one of its jobs
+    bool has_run_a_job;
 } pl_open_query;
 
 pl_query *pl_query_numbered(pl_eventlog *log, int64_t id) {
@@ -26,6 +29,8 @@ static void open_query(pl_eventlog *log, pl_query *query) {
     open->query = query;
     open->arena.on_exhausted = log->arena->on_exhausted;
     open->arena.context = log->arena->context;
+    open->idle_clock = pl_idle_clock(log, query->start);
+    open->has_run_a_job = false;
     open->plan_event = (pl_buf){.arena = &open->arena};
     open->accumulators = (pl_map){0};
 }
@@ -50,7 +55,7 @@ bool pl_on_query_start(pl_eventlog *log, pl_str line) {
         return id >= 0;
     pl_query *query = pl_app_add_query(log->arena, log->app, id);
     pl_str time = pl_skim_find_last(line, "\"time\"");
-    query->description = pl_keep_call_site(log, pl_skim_find(line, "\"description\""));
+    pl_note_author(log, query, line);
     query->start = pl_note_instant(log, pl_skim_number_or(time, 0));
     open_query(log, query);
     pl_str settings = pl_skim_find(time, "\"modifiedConfigs\""); // where Spark puts it, which saves passing the plan
@@ -78,6 +83,30 @@ void pl_add_task_updates(pl_eventlog *log, pl_stage *stage) {
         sum->counted_by = stage;
         sum->once = pl_measure_sum(sum->once, update.value);
     }
+}
+
+void pl_undo_task_updates(pl_eventlog *log, const pl_stage *stage) {
+    pl_open_query *open = stage->query ? open_query_numbered(log, stage->query->id) : NULL;
+    for (size_t i = 0; open && i < log->task.updates.count; i++) {
+        pl_accumulator *sum = accumulator(open, log->task.updates.items[i].id);
+        if (sum->counted_by == stage)
+            sum->once = pl_measure_sum(sum->once, -log->task.updates.items[i].value);
+    }
+}
+
+static int64_t take_idle_ms(const pl_eventlog *log, pl_open_query *open, int64_t instant) {
+    int64_t before = open->idle_clock;
+    open->idle_clock = pl_idle_clock(log, instant);
+    return open->query->start && open->idle_clock > before ? open->idle_clock - before : 0;
+}
+
+void pl_note_query_idle(pl_eventlog *log, pl_query *query, int64_t instant) {
+    pl_open_query *open = open_query_numbered(log, query->id);
+    if (!open)
+        return;
+    int64_t *sum = open->has_run_a_job ? &query->idle_between_ms : &query->idle_before_ms;
+    *sum = pl_measure_sum(*sum, take_idle_ms(log, open, instant));
+    open->has_run_a_job = true;
 }
 
 // The driver posts a metric's whole value, and may post it again.
@@ -121,6 +150,8 @@ static void note_sources_and_target(pl_eventlog *log, pl_logged_query *logged) {
             *pl_map_slot(logged->arena, &scans, node->files_id) = node;
             query->file_bytes = pl_measure_sum(query->file_bytes, node->metrics[PL_INFO_FILE_BYTES]);
         }
+        query->is_adaptive |= pl_str_is(node->name, "AdaptiveSparkPlan");
+        query->is_internal |= !node->first_child && pl_reads_delta_log(node->text);
         if (!*query->target && written_by(node).len)
             query->target = pl_keep_text(log, pl_skim_unescape(logged->arena, written_by(node)));
     }
@@ -156,8 +187,11 @@ bool pl_on_query_end(pl_eventlog *log, pl_str line) {
         return id >= 0;
     pl_query *query = open->query;
     query->end = pl_note_instant(log, pl_skim_number_or(pl_skim_find(line, "\"time\""), 0));
-    query->error = pl_keep_skimmed(log, pl_skim_find(line, "\"errorMessage\""));
+    query->error = pl_keep_error(log, pl_skim_find(line, "\"errorMessage\""));
     query->outcome = *query->error ? PL_FAILED : PL_SUCCEEDED;
+    query->idle_after_ms = take_idle_ms(log, open, query->end);
+    if (query->stream && query->stages.count && query->outcome == PL_SUCCEEDED)
+        query->stream->last_finished_query = query;
     hand_over(log, open);
     return true;
 }

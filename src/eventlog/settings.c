@@ -9,13 +9,18 @@ static const char *const KEPT[] = {
     "spark.executor.cores",
     "spark.executor.memory",
     "spark.executor.memoryOverhead",
+    "spark.executor.memoryOverheadFactor",
     "spark.executor.pyspark.memory",
+    "spark.driver.maxResultSize",
     "spark.task.cpus",
     "spark.task.maxFailures",
     "spark.dynamicAllocation.enabled",
     "spark.dynamicAllocation.minExecutors",
     "spark.dynamicAllocation.maxExecutors",
     "spark.dynamicAllocation.executorIdleTimeout",
+    "spark.dynamicAllocation.cachedExecutorIdleTimeout",
+    "spark.dynamicAllocation.shuffleTracking.timeout",
+    "spark.decommission.enabled",
     "spark.memory.fraction",
     "spark.memory.storageFraction",
     "spark.memory.offHeap.enabled",
@@ -47,6 +52,9 @@ static const char *const KEPT[] = {
     "spark.sql.execution.pythonUDF.arrow.enabled",
     "spark.sql.objectHashAggregate.sortBased.fallbackThreshold",
     "spark.hadoop.parquet.hadoop.vectored.io.enabled",
+    "spark.hadoop.fs.s3a.committer.name",
+    "spark.python.worker.faulthandler.enabled",
+    "spark.rapids.sql.concurrentGpuTasks",
     "spark.eventLog.logBlockUpdates.enabled",
 };
 
@@ -69,4 +77,11 @@ bool pl_keep_settings(pl_eventlog *log, pl_str object, pl_conf *settings) {
             PL_PUSH(log->arena, *settings, (pl_conf_entry){KEPT[i], value});
     }
     return true;
+}
+
+void pl_note_platform(pl_eventlog *log, pl_str object) {
+    pl_str key, value;
+    if (pl_skim_eat(&object, '{'))
+        while (pl_skim_key(&object, &key) && pl_skim_string(&object, &value))
+            pl_platform_note(&log->app->platform, key, pl_skim_unescape(&log->scratch, value));
 }

@@ -11,6 +11,7 @@ static const char *const PATHS[PL_TASK_FIELD_COUNT][3] = {
     [PL_TASK_LAUNCH_TIME] = {"Task Info", "Launch Time"},
     [PL_TASK_GETTING_RESULT_TIME] = {"Task Info", "Getting Result Time"},
     [PL_TASK_FINISH_TIME] = {"Task Info", "Finish Time"},
+    [PL_TASK_HEAP_BYTES] = {"Task Executor Metrics", "JVMHeapMemory"},
     [PL_TASK_DESERIALIZE_MS] = {"Task Metrics", "Executor Deserialize Time"},
     [PL_TASK_RUN_MS] = {"Task Metrics", "Executor Run Time"},
     [PL_TASK_CPU_NS] = {"Task Metrics", "Executor CPU Time"},

@@ -11,6 +11,7 @@ typedef enum pl_task_field {
     PL_TASK_LAUNCH_TIME,
     PL_TASK_GETTING_RESULT_TIME,
     PL_TASK_FINISH_TIME,
+    PL_TASK_HEAP_BYTES,
     PL_TASK_DESERIALIZE_MS,
     PL_TASK_RUN_MS,
     PL_TASK_CPU_NS,
@@ -47,6 +48,9 @@ typedef struct pl_task_end {
 // Reads the end of a successful task, laid out as Spark writes it; false for any other line, which then needs
 // pl_task_end_from_json. A newline must follow `line` in memory.
 bool pl_task_end_scan(pl_arena *arena, pl_str line, pl_task_end *task);
+
+// Likewise for a task's start, of which it reads the stage, its attempt and the launch time.
+bool pl_task_start_scan(pl_str line, int64_t *fields);
 
 // `task->executor` lives as long as the event.
 struct json_t;

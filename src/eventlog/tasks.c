@@ -1,4 +1,7 @@
 // Adds each finished task to its stage, job, query, executor and run.
+#include "app/errors.h"
+#include "app/stream.h"
+#include "eventlog/skim.h"
 #include "eventlog/state.h"
 
 enum {
@@ -68,37 +71,15 @@ static void add_success(pl_eventlog *log, pl_stage *stage, const pl_metrics *met
     pl_add_task_updates(log, stage);
 }
 
-// A Python traceback ends with its exception, and a JVM's message starts with it. A SparkException only wraps another.
-static const char *describe_exception(pl_eventlog *log, const json_t *reason) {
-    pl_str type = pl_str_after_last(pl_event_string(reason, "Class Name"), '.');
-    pl_str rest = pl_str_trim(pl_event_string(reason, "Description"));
-    pl_str wrapped = pl_str_is(type, "SparkException")
-                         ? pl_str_after(pl_event_string(reason, "Full Stack Trace"), "\nCaused by: ")
-                         : (pl_str){0};
-    while (pl_str_has(wrapped, "\nCaused by: "))
-        wrapped = pl_str_after(wrapped, "\nCaused by: ");
-    if (wrapped.len && !pl_str_has(wrapped, "Traceback")) {
-        type = pl_str_after_last(pl_str_before(pl_str_before(wrapped, "\n"), ":"), '.');
-        rest = pl_str_trim(pl_str_after(pl_str_before(wrapped, "\n"), ":"));
-    }
-    if (!pl_str_has(rest, "Traceback (most recent call last)"))
-        return pl_format(&log->scratch, "%.*s: %.*s", PL_STR_ARG(type), PL_STR_ARG(pl_str_before(rest, "\n")));
-    pl_str last = type;
-    for (bool indented = false; rest.len;) {
-        pl_str line = pl_str_split(&rest, '\n');
-        bool after_frames = indented;
-        indented = pl_str_starts(line, " ") || pl_str_starts(line, "\t") || !line.len;
-        if (after_frames && !indented && !pl_str_starts(line, "Traceback") && !pl_str_starts(line, "During handling"))
-            last = line;
-    }
-    return pl_str_copy(&log->scratch, last);
-}
-
 // The texts are not yet fit to keep.
 static pl_failure classify(pl_eventlog *log, const json_t *reason, const pl_executor *executor) {
     pl_str name = pl_event_string(reason, "Reason");
     if (pl_str_is(name, "ExceptionFailure"))
-        return (pl_failure){PL_FAILURE_EXCEPTION, describe_exception(log, reason), .executor = ""};
+        return (pl_failure){PL_FAILURE_EXCEPTION,
+                            pl_describe_exception(log, pl_event_string(reason, "Class Name"),
+                                                  pl_event_string(reason, "Description"),
+                                                  pl_event_string(reason, "Full Stack Trace")),
+                            .executor = ""};
     if (pl_str_is(name, "FetchFailed")) {
         pl_str source = pl_event_string(json_object_get(reason, "Block Manager Address"), "Executor ID");
         return (pl_failure){PL_FAILURE_FETCH,
@@ -113,9 +94,9 @@ static pl_failure classify(pl_eventlog *log, const json_t *reason, const pl_exec
 }
 
 static bool same_way(const pl_failure *a, const pl_failure *b) {
-    return a->kind == b->kind &&
-           (a->kind != PL_FAILURE_EXCEPTION ||
-            pl_str_equal(pl_str_before(pl_str_of(a->cause), ":"), pl_str_before(pl_str_of(b->cause), ":")));
+    return a->kind == b->kind && (a->kind != PL_FAILURE_EXCEPTION ||
+                                  (pl_str_equal(pl_exception_type(a->cause), pl_exception_type(b->cause)) &&
+                                   pl_str_equal(pl_error_condition(a->cause), pl_error_condition(b->cause))));
 }
 
 static void add_failure(pl_eventlog *log, pl_stage *stage, pl_executor *executor, const json_t *reason, int64_t held) {
@@ -126,6 +107,7 @@ static void add_failure(pl_eventlog *log, pl_stage *stage, pl_executor *executor
         group++;
     if (group == stage->failures.count) {
         failure.cause = pl_keep_text(log, pl_str_of(failure.cause));
+        failure.first_at = log->task.fields[PL_TASK_FINISH_TIME];
         PL_PUSH(log->arena, stage->failures, failure);
     }
     stage->failures.items[group].tasks++;
@@ -149,8 +131,17 @@ static void add_task(pl_eventlog *log, const json_t *reason) {
         stage->killed_tasks++;
     else
         add_failure(log, stage, executor, reason, metrics.held_ms);
-    if (pl_str_is(name, "Resubmitted"))
-        return; // it was counted when it succeeded, before its executor was lost
+    if (pl_str_is(name, "Resubmitted")) {
+        pl_undo_task_updates(log, stage);
+        return; // its time was counted when it succeeded, before its executor was lost
+    }
+    // A task that is killed with its stage never finished, unlike one whose speculative twin won.
+    if (!pl_str_is(name, "TaskKilled") || pl_str_has(pl_event_string(reason, "Kill Reason"), "another attempt")) {
+        stage->unfinished_tasks--;
+        stage->unfinished_launches -= (double)fields[PL_TASK_LAUNCH_TIME];
+    }
+    if (fields[PL_TASK_HEAP_BYTES] > executor->peak_heap_bytes)
+        executor->peak_heap_bytes = fields[PL_TASK_HEAP_BYTES];
     executor->tasks++;
     if (metrics.disk_spill_bytes || metrics.memory_spill_bytes) {
         stage->spilled_tasks++;
@@ -161,8 +152,25 @@ static void add_task(pl_eventlog *log, const json_t *reason) {
     pl_metrics_add(&log->app->total, &metrics);
     if (stage->query)
         pl_metrics_add(&stage->query->total, &metrics);
+    if (stage->query && stage->query->stream)
+        pl_metrics_add(&stage->query->stream->total, &metrics);
     if (stage->job)
         stage->job->run_ms = pl_measure_sum(stage->job->run_ms, metrics.run_ms);
+}
+
+bool pl_on_task_start(pl_eventlog *log, pl_str line) {
+    int64_t fields[PL_TASK_FIELD_COUNT];
+    if (!pl_task_start_scan(line, fields)) {
+        fields[PL_TASK_STAGE] = pl_skim_number_or(pl_skim_find(line, "\"Stage ID\""), -1);
+        fields[PL_TASK_STAGE_ATTEMPT] = pl_skim_number_or(pl_skim_find(line, "\"Stage Attempt ID\""), 0);
+        fields[PL_TASK_LAUNCH_TIME] = pl_skim_number_or(pl_skim_find(line, "\"Launch Time\""), 0);
+    }
+    if (fields[PL_TASK_STAGE] < 0)
+        return false;
+    pl_stage *stage = pl_stage_numbered(log, fields[PL_TASK_STAGE], fields[PL_TASK_STAGE_ATTEMPT]);
+    stage->unfinished_tasks++;
+    stage->unfinished_launches += (double)pl_note_instant(log, fields[PL_TASK_LAUNCH_TIME]);
+    return true;
 }
 
 bool pl_on_task_end(pl_eventlog *log, pl_str line) {

@@ -1,11 +1,15 @@
 core_sources += files(
   'advice.c',
   'broadcast.c',
+  'failures.c',
   'fix.c',
   'join_condition.c',
   'rewrite.c',
   'rewrite_dates.c',
   'rewrite_numbers.c',
+  'skew.c',
   'sql.c',
   'sql_literal.c',
+  'task_count.c',
+  'tuning.c',
 )

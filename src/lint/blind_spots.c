@@ -3,7 +3,7 @@
 #include "plan/arguments.h"
 
 static bool lacks_metrics(const pl_plan *plan) {
-    if (plan->query->outcome != PL_SUCCEEDED || !plan->query->total.run_ms || plan->ops.count < 2)
+    if (plan->query->outcome != PL_SUCCEEDED || !pl_has_read_rows(&plan->query->total) || plan->ops.count < 2)
         return false;
     PL_EACH (i, plan->ops)
         if (plan->ops.items[i]->measured && pl_op_runs(plan->ops.items[i]))

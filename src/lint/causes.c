@@ -1,7 +1,11 @@
 #include "lint/causes.h"
 
+#include "app/digest.h"
+#include "base/buf.h"
 #include "base/hash.h"
 #include "base/map.h"
+#include "base/units.h"
+#include "lint/rule.h"
 
 enum {
     MAX_CHAIN = 8
@@ -28,7 +32,7 @@ void pl_link_causes(pl_arena *scratch, const pl_findings *findings) {
         pl_finding *finding = findings->items[i];
         if (explains_operator(finding))
             offer(scratch, &by_op, (uintptr_t)finding->at.op, finding);
-        if (finding->root_cause)
+        if (finding->root_cause && finding->root_cause != PL_CAUSE_SMALL_OUTPUT)
             offer(scratch, &by_stage, stage_key(finding, finding->root_cause), finding);
     }
     // A finding also stands for the like operators that it marks, such as the other UDFs of a chain.
@@ -45,6 +49,34 @@ void pl_link_causes(pl_arena *scratch, const pl_findings *findings) {
             if (symptom->symptom_of & root_cause)
                 cause = pl_map_get(&by_stage, stage_key(symptom, root_cause));
         symptom->folded_into = cause == symptom ? NULL : cause;
+    }
+}
+
+static bool wrote_for(const pl_finding *write, const pl_finding *symptom) {
+    return symptom->table && (symptom->symptom_of & write->root_cause) && symptom->query->id >= write->query->id &&
+           pl_is_same_table(write->query->target, symptom->table);
+}
+
+void pl_link_causes_across_queries(pl_arena *arena, const pl_findings *findings) {
+    PL_EACH (i, *findings) {
+        pl_finding *write = findings->items[i];
+        double readers_ms = 0;
+        for (size_t other = 0; write->root_cause == PL_CAUSE_SMALL_OUTPUT && other < findings->count; other++) {
+            pl_finding *symptom = findings->items[other];
+            if (!symptom->folded_into && wrote_for(write, symptom)) {
+                symptom->folded_into = write;
+                readers_ms += symptom->task_ms;
+                write->wall_ms += symptom->wall_ms;
+            }
+        }
+        if (readers_ms > 0) {
+            write->task_ms += readers_ms;
+            write->cpu_ms = 0;
+            write->severity = write->rule->severity > write->severity ? write->rule->severity : write->severity;
+            write->cost =
+                pl_format(arena, "%s%slater queries spent %s of task time scanning them",
+                          write->cost ? write->cost : "", write->cost ? "; " : "", pl_format_millis(arena, readers_ms));
+        }
     }
 }
 

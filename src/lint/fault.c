@@ -137,6 +137,8 @@ void pl_key_faults(const pl_lint *lint) {
         // An identity shows only the start of a long condition.
         if (!finding->terms.count)
             hash = hash_without_dates(hash, pl_str_of(finding->identity));
+        if (finding->distinction)
+            hash = hash_without_dates(hash, pl_str_of(finding->distinction));
         PL_EACH (term, finding->terms)
             hash = hash_term(&(term_hasher){lint->analysis, op}, hash, finding->terms.items[term], false);
         for (size_t table = 0; under && op && table < under[op->index].count; table++)

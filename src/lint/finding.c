@@ -34,10 +34,13 @@ pl_finding pl_finding_copy(pl_arena *arena, const pl_finding *finding, bool plan
     memset(&copy.related, 0, sizeof copy.related);
     PL_EACH (i, finding->related)
         PL_PUSH(arena, copy.related, copy_mark(arena, finding->related.items[i], plan_lasts));
-    const char **texts[] = {&copy.message, &copy.cost, &copy.likely_cause, &copy.gain, &copy.identity};
+    const char **texts[] = {&copy.message,  &copy.cost,        &copy.likely_cause, &copy.gain,
+                            &copy.identity, &copy.distinction, &copy.table};
     for (size_t i = 0; i < PL_COUNT(texts); i++)
         *texts[i] = copy_text(arena, *texts[i]);
     copy.fix = pl_fix_copy(arena, &finding->fix);
+    copy.stages = (pl_stages){0};
+    copy.covers = (pl_queries){0};
     copy.terms = (pl_exprs){0};
     copy.cause = NULL;
     copy.folded_into = NULL;

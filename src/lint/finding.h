@@ -21,6 +21,9 @@ typedef enum pl_root_cause {
     PL_CAUSE_SMALL_FILES = 1 << 2,
     PL_CAUSE_TINY_TASKS = 1 << 3,
     PL_CAUSE_SPILL = 1 << 4,
+    PL_CAUSE_ONE_PARTITION = 1 << 5, // its operator puts all rows into one
+    PL_CAUSE_DRIVER = 1 << 6,
+    PL_CAUSE_SMALL_OUTPUT = 1 << 7, // its symptoms are in the queries that use the table
 } pl_root_cause;
 
 // An operator that a finding points at. It says which one even when the plan is gone.
@@ -43,7 +46,10 @@ typedef struct pl_finding {
     PL_VEC(pl_mark) related;
     const pl_query *query;
     const pl_stage *stage;
+    const pl_stream *stream;
     bool is_about_stage; // and the operator only names that stage
+    pl_stages stages;    // all that its occurrences hit, in that order, up to a limit
+    int64_t instant;     // of a failure: when it first happened
 
     const char *message;      // one line: what is wrong
     const char *cost;         // the numbers behind it; may be NULL
@@ -54,6 +60,7 @@ typedef struct pl_finding {
     // What it is about, without ids, sizes or wording. An application's findings of one rule with the same identity
     // merge into one. Fingerprints are made from it, and users store those, so its spelling must not change.
     const char *identity;
+    const char *distinction;     // tells apart faults that have one identity; may be NULL
     pl_exprs terms;              // the conditions that it is about, if any; gone with the plan
     size_t occurrences;          // how many merged into it, counting itself
     size_t accepted_occurrences; // how many of them a baseline has
@@ -63,12 +70,16 @@ typedef struct pl_finding {
 
     // Its impact, for ranking and for the threshold; each is 0 when unknown.
     double bytes, task_ms;
+    double cpu_ms;       // where the task time is that of whole stages
     double wall_ms;      // that the application would gain, where that is more telling than task time
-    double floor_ms;     // of task time, where the rule needs more than the usual floor
+    double floor_ms;     // where the rule needs more than the usual floor
+    bool has_few_rows;   // at its operator
     bool keeps_severity; // however small its impact
 
     const pl_op *cause;                   // it is a symptom of another rule's finding at this operator, if there is one
     unsigned root_cause, symptom_of;      // pl_root_cause: what it is, and what would explain it in its stage
+    const char *table;                    // whose write is the root cause, or NULL
+    pl_queries covers;                    // the queries that its fix does away with
     struct pl_finding *folded_into;       // its cause; then only machine formats list it by itself
     PL_VEC(struct pl_finding *) symptoms; // the other way
 } pl_finding;
@@ -81,7 +92,7 @@ pl_mark pl_mark_at(pl_op *op, const char *label);
 // "Exchange (25)", or only the name when there is no number.
 const char *pl_mark_title(pl_arena *arena, const pl_mark *mark);
 
-// A copy that lasts as long as `arena`, without its links to other findings.
+// A copy that lasts as long as `arena`, without its lists of other findings, stages and queries.
 pl_finding pl_finding_copy(pl_arena *arena, const pl_finding *finding, bool plan_lasts);
 
 // For the finding that has `earlier` ones with its rule and identity in the same input.

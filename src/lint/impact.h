@@ -7,7 +7,8 @@
 // Whether its rule has said how much time it costs.
 bool pl_is_weighed(const pl_finding *finding);
 
-// Gives the lint's other findings the time of the stages that their operators ran in.
+// Gives the lint's other findings the time of the stages that their operators ran in, and takes out those
+// that did not run or that met only a few rows.
 void pl_weigh_findings(const pl_lint *lint);
 
 // Lowers a finding under the threshold to info, and says whether to report it at all.

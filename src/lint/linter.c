@@ -1,13 +1,12 @@
 #include "lint/linter.h"
 
+#include "analysis/digest.h"
 #include "analysis/names.h"
-#include "base/hash.h"
 #include "lint/blind_spots.h"
 #include "lint/causes.h"
 #include "lint/fault.h"
 #include "lint/impact.h"
 #include "lint/reasons.h"
-#include "lint/runtime.h"
 #include "lint/suppression.h"
 
 // The operators of a plan that rules look at.
@@ -68,6 +67,8 @@ static void check_stage(pl_lint lint, const pl_stage *stage) {
 
 static void check_query(pl_lint lint, const walk *ops) {
     const pl_check *check = lint.rule->check;
+    if (lint.query->is_internal && !check->judges_any_query)
+        return;
     if (applies(check, ops))
         check_plan(&lint, ops);
     if (!lint.query->stages.count)
@@ -98,55 +99,17 @@ static bool next_rule(pl_lint *lint) {
     return lint->rule;
 }
 
-// A finding that stands for all with its identity, and the impact of the one of them that it shows.
-typedef struct merged {
-    pl_finding finding;
-    double shown_ms;
-} merged;
-
-static uint64_t key_of(const pl_finding *finding) {
-    return pl_hash_str(finding->fault, pl_str_of(finding->identity));
-}
-
-static bool is_worse(const pl_finding *finding, const merged *group) {
-    return finding->severity != group->finding.severity ? finding->severity > group->finding.severity
-                                                        : finding->task_ms > group->shown_ms;
-}
-
-// Says whether the finding is now the one shown.
-static bool merge(pl_linter *linter, const pl_finding *finding) {
+// Holds back the findings that only the rest of the log can bear out.
+static void hold_unconfirmed(pl_linter *linter, pl_findings *findings) {
     pl_arena *arena = linter->results->arena;
-    merged *group = pl_map_get(&linter->by_identity, key_of(finding));
-    if (!group) {
-        *pl_map_slot(arena, &linter->by_identity, key_of(finding)) = group = PL_NEW(arena, merged);
-        PL_PUSH(arena, linter->unjudged, &group->finding);
-    }
-    pl_finding before = group->finding;
-    bool is_shown = !before.rule || is_worse(finding, group);
-    if (is_shown) {
-        group->finding = pl_finding_copy(arena, finding, linter->plans_last);
-        group->shown_ms = finding->task_ms;
-    }
-    group->finding.occurrences = before.occurrences + finding->occurrences;
-    group->finding.task_ms = before.task_ms + finding->task_ms;
-    group->finding.wall_ms = before.wall_ms + finding->wall_ms;
-    return is_shown;
-}
-
-// Within one plan, a fault that occurs again is marked on its first finding, so that no stage counts twice for it.
-static void gather_repeats(pl_lint *lint) {
-    pl_findings *findings = &lint->results->findings;
-    pl_map firsts = {0};
     size_t kept = 0;
     PL_EACH (i, *findings) {
-        pl_finding *finding = findings->items[i];
-        void **slot = pl_map_slot(lint->arena, &firsts, key_of(finding));
-        pl_finding *first = *slot = *slot ? *slot : finding;
-        if (first == finding || pl_is_weighed(finding) || !finding->at.op) {
-            findings->items[kept++] = finding;
+        if (findings->items[i]->rule->check->confirm && linter->app->is_logged) {
+            pl_finding *held = PL_NEW(arena, pl_finding);
+            *held = pl_finding_copy(arena, findings->items[i], linter->merger.plans_last);
+            PL_PUSH(arena, linter->unconfirmed, held);
         } else {
-            first->occurrences += finding->occurrences;
-            pl_relate(lint, first, finding->at.op, "the same here");
+            findings->items[kept++] = findings->items[i];
         }
     }
     findings->count = kept;
@@ -154,21 +117,14 @@ static void gather_repeats(pl_lint *lint) {
 
 // Takes over what the rules found, which is in the lint's scratch memory.
 static void keep(pl_linter *linter, pl_lint *lint) {
-    const pl_findings *findings = &lint->results->findings;
+    pl_findings *findings = &lint->results->findings;
     if (findings->count) {
         pl_key_faults(lint);
-        gather_repeats(lint);
+        pl_gather_repeats(lint);
         pl_weigh_findings(lint);
+        hold_unconfirmed(linter, findings);
         pl_link_causes(lint->arena, findings);
-    }
-    bool *is_shown = PL_NEW_ARRAY(lint->arena, bool, findings->count);
-    PL_EACH (i, *findings)
-        is_shown[i] = merge(linter, findings->items[i]);
-    PL_EACH (i, *findings) {
-        const pl_finding *cause = findings->items[i]->folded_into;
-        pl_finding *symptom = pl_map_get(&linter->by_identity, key_of(findings->items[i]));
-        if (is_shown[i] && cause)
-            symptom->folded_into = pl_map_get(&linter->by_identity, key_of(cause));
+        pl_merge_findings(&linter->merger, lint->arena, findings);
     }
     pl_keep_reasons(&linter->reasons, linter->results, lint);
 }
@@ -189,6 +145,10 @@ static pl_lint start_lint(const pl_linter *linter, pl_arena *scratch) {
     return lint;
 }
 
+pl_linter pl_start_linter(const pl_settings *settings, pl_results *results, const pl_app *app, bool plans_last) {
+    return (pl_linter){settings, results, app, {results->arena, plans_last}};
+}
+
 void pl_lint_query(pl_linter *linter, pl_arena *scratch, pl_query *query, pl_plan *plan, const char *unread) {
     const pl_settings *settings = linter->settings;
     pl_results *results = linter->results;
@@ -205,9 +165,10 @@ void pl_lint_query(pl_linter *linter, pl_arena *scratch, pl_query *query, pl_pla
         results->plans++;
         results->operators += ops.running.count;
         match_table_sizes(settings, plan, results);
-        pl_report_blind_spots(plan, lint.results);
-        if (query->stages.count)
-            lint.stage_ops = pl_group_by_stage(scratch, plan);
+        if (!query->is_internal)
+            pl_report_blind_spots(plan, lint.results);
+        if (query->stages.count && !query->stream && !query->is_internal)
+            query->digest = pl_take_digest(results->arena, lint.analysis);
     } else if (unread) {
         pl_results_add_unchecked(lint.results, NULL, PL_NOWHERE, unread, true);
     }
@@ -235,9 +196,20 @@ static void check_stages_outside_sql(pl_linter *linter, pl_arena *scratch) {
     }
 }
 
+static void confirm_held(pl_linter *linter, pl_arena *scratch) {
+    pl_lint lint = start_lint(linter, linter->results->arena);
+    pl_findings confirmed = {0};
+    PL_EACH (i, linter->unconfirmed) {
+        lint.rule = linter->unconfirmed.items[i]->rule;
+        if (lint.rule->check->confirm(&lint, linter->unconfirmed.items[i]))
+            PL_PUSH(scratch, confirmed, linter->unconfirmed.items[i]);
+    }
+    pl_merge_findings(&linter->merger, scratch, &confirmed);
+}
+
 static void judge(pl_linter *linter) {
-    PL_EACH (i, linter->unjudged) {
-        pl_finding *finding = linter->unjudged.items[i];
+    PL_EACH (i, linter->merger.merged) {
+        pl_finding *finding = linter->merger.merged.items[i];
         if (pl_apply_threshold(linter->app, finding)) {
             pl_results_add(linter->results, finding);
             PL_PUSH(linter->results->arena, linter->judged, finding);
@@ -245,7 +217,7 @@ static void judge(pl_linter *linter) {
             finding->occurrences = 0;
         }
     }
-    linter->unjudged.count = 0;
+    linter->merger.merged.count = 0;
 }
 
 // Each rule sees the findings of those before it.
@@ -269,6 +241,8 @@ void pl_lint_finish(pl_linter *linter) {
     if (linter->app->is_logged) {
         pl_arena scratch = {.on_exhausted = arena->on_exhausted, .context = arena->context};
         check_stages_outside_sql(linter, &scratch);
+        confirm_held(linter, &scratch);
+        pl_link_causes_across_queries(arena, &linter->merger.merged);
         check_application(linter, &scratch);
         pl_arena_free(&scratch);
         pl_count_reasons(linter->reasons, linter->results);
@@ -279,7 +253,7 @@ void pl_lint_finish(pl_linter *linter) {
 
 void pl_lint_plan(const pl_settings *settings, pl_plan *plan, pl_results *results) {
     pl_app *app = pl_app_new(results->arena);
-    pl_linter linter = {settings, results, app, .plans_last = true};
+    pl_linter linter = pl_start_linter(settings, results, app, true);
     pl_lint_query(&linter, plan->arena, pl_app_add_query(results->arena, app, 0), plan, NULL);
     pl_lint_finish(&linter);
 }

@@ -2,19 +2,19 @@
 #ifndef PL_LINT_LINTER_H
 #define PL_LINT_LINTER_H
 
-#include "lint/rule.h"
+#include "lint/merge.h"
 
-// Set the first four fields, and zero the rest.
 typedef struct pl_linter {
     const pl_settings *settings;
     pl_results *results;
     const pl_app *app;
-    bool plans_last; // as long as the results, so that findings can go on pointing into them
-
-    pl_findings unjudged, judged;
-    pl_map by_identity;
+    pl_merger merger;
+    pl_findings unconfirmed, judged;
     struct pl_reasons *reasons;
 } pl_linter;
+
+// Plans that last as long as the results can go on being pointed at.
+pl_linter pl_start_linter(const pl_settings *settings, pl_results *results, const pl_app *app, bool plans_last);
 
 // `plan` is NULL when there is none to read, and `unread` may then say why. `scratch` may be freed afterwards.
 void pl_lint_query(pl_linter *linter, pl_arena *scratch, pl_query *query, pl_plan *plan, const char *unread);

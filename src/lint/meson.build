@@ -6,6 +6,7 @@ core_sources += files(
   'finding.c',
   'impact.c',
   'linter.c',
+  'merge.c',
   'reasons.c',
   'registry.c',
   'results.c',

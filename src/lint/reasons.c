@@ -54,7 +54,8 @@ static void keep_logged(pl_reasons *reasons, pl_results *results, const pl_lint 
 
 // Nothing is lost in a query that ran no stage, and for one that the end of the log cut off, that is the whole reason.
 static bool is_worth_saying(const pl_query *query, const pl_unchecked *entry) {
-    return !(entry->is_damage && entry->rule) && (!query || (query->stages.count && query->outcome != PL_UNFINISHED));
+    return !(entry->is_damage && entry->rule) &&
+           (!query || (query->stages.count && !query->is_internal && query->outcome != PL_UNFINISHED));
 }
 
 void pl_keep_reasons(pl_reasons **reasons, pl_results *results, const pl_lint *lint) {

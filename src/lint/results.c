@@ -47,6 +47,10 @@ static int descending(double a, double b) {
 static int worst_first(const void *left, const void *right) {
     const pl_finding *a = *(pl_finding *const *)left, *b = *(pl_finding *const *)right;
     int order = descending(a->severity, b->severity);
+    // Of errors, the first failure is the one that caused the others.
+    if (!order && a->severity == PL_ERROR)
+        order = a->instant && b->instant ? descending((double)b->instant, (double)a->instant)
+                                         : descending(a->instant != 0, b->instant != 0);
     order = order ? order : descending(a->task_ms, b->task_ms);
     order = order ? order : descending(a->bytes, b->bytes);
     return order ? order : descending((double)b->order, (double)a->order);

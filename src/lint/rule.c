@@ -6,7 +6,6 @@ pl_finding *pl_report(pl_lint *lint, pl_op *op, const char *identity) {
         .rule = lint->rule,
         .severity = lint->rule->severity,
         .at = pl_mark_at(op, NULL),
-        .query = lint->query,
         .stage = lint->stage          ? lint->stage
                  : op && op->measured ? op->measured->stage
                                       : NULL,
@@ -14,6 +13,7 @@ pl_finding *pl_report(pl_lint *lint, pl_op *op, const char *identity) {
         .identity = identity,
         .occurrences = 1,
     };
+    pl_place_at_query(finding, lint->query);
     PL_PUSH(lint->arena, lint->results->findings, finding);
     return finding;
 }
@@ -25,7 +25,12 @@ void pl_relate(pl_lint *lint, pl_finding *finding, pl_op *op, const char *label)
 
 void pl_place_at_stage(pl_finding *finding, const pl_stage *stage) {
     finding->stage = stage;
-    finding->query = stage ? stage->query : NULL;
+    pl_place_at_query(finding, stage ? stage->query : NULL);
+}
+
+void pl_place_at_query(pl_finding *finding, const pl_query *query) {
+    finding->query = query;
+    finding->stream = query ? query->stream : NULL;
 }
 
 void pl_report_unchecked(pl_lint *lint, const pl_op *op, const char *reason) {

@@ -19,6 +19,10 @@ typedef struct pl_check {
     // It reports an effect that was measured, and no fault in the code. Under the threshold it is dropped, not lowered
     // to info, and its cause's fix ends it too.
     bool reports_effect;
+    // It finds a fault in the shape of the code, which is reported however little it cost this run.
+    bool judges_code;
+    // Even the queries that Delta runs for itself, which other rules pass over because the user cannot change them.
+    bool judges_any_query;
 
     void (*visit)(pl_lint *lint, pl_op *op); // bottom-up, for each such operator that runs
     void (*finish)(pl_lint *lint);           // after the visits, if there were any
@@ -27,6 +31,8 @@ typedef struct pl_check {
     void (*measured)(pl_lint *lint, pl_op *op); // for each operator that ran and was measured
     void (*stage)(pl_lint *lint, const pl_stage *stage);
     void (*query)(pl_lint *lint, const pl_query *query);
+    // For a finding of a query that only the rest of the log can bear out. It may reword the finding, or say no.
+    bool (*confirm)(pl_lint *lint, pl_finding *finding);
     void (*application)(pl_lint *lint); // last of all, with `earlier`
 } pl_check;
 
@@ -60,7 +66,6 @@ struct pl_lint {
     const pl_query *query; // NULL outside SQL, and for the application as a whole
     const pl_stage *stage; // in a rule's `stage` function
     pl_analysis *analysis; // of the query's plan, or NULL
-    pl_map stage_ops;      // see pl_stage_ops
     const pl_rule *rule;
     void *state;                // the rule's own, from one call to the next within a plan; NULL at first
     pl_results *results;        // of this query so far
@@ -70,8 +75,9 @@ struct pl_lint {
 // Starts a finding of the rule's default severity, for the rule to fill in. `op` may be NULL.
 pl_finding *pl_report(pl_lint *lint, pl_op *op, const char *identity);
 void pl_relate(pl_lint *lint, pl_finding *finding, pl_op *op, const char *label);
-// For a rule that looks at the whole application. `stage` may be NULL.
+// For a rule that looks at the whole application. `stage` and `query` may be NULL.
 void pl_place_at_stage(pl_finding *finding, const pl_stage *stage);
+void pl_place_at_query(pl_finding *finding, const pl_query *query);
 
 // Says that the rule could not judge something, and how to let it. `op` may be NULL.
 void pl_report_unchecked(pl_lint *lint, const pl_op *op, const char *reason);

@@ -60,7 +60,7 @@ void pl_load_log(pl_loading *input, pl_log_layout layout) {
     pl_reader *reader = input->reader;
     pl_results *results = checked->results;
     pl_app *app = pl_app_new(checked->arena);
-    loading self = {{options->settings, results, app, options->keeps_plans},
+    loading self = {pl_start_linter(options->settings, results, app, options->keeps_plans),
                     options->keeps_plans ? PL_NEW(checked->arena, pl_document) : NULL};
     pl_eventlog *log = pl_eventlog_open(checked->arena, app, options->lints ? lint_query : NULL, &self);
     if (layout == PL_LOG_SPREAD)

@@ -31,10 +31,30 @@ static const char *describe_location(pl_arena *arena, const pl_finding *finding)
 }
 
 static const char *describe_total(pl_arena *arena, const pl_finding *finding) {
-    return finding->occurrences > 1 && finding->task_ms > 0
-               ? pl_format(arena, "this is the worst occurrence; together they concern %s of task time",
-                           pl_format_millis(arena, finding->task_ms))
-               : NULL;
+    if (finding->occurrences < 2 || finding->task_ms <= 0)
+        return NULL;
+    return pl_format(arena, "this is the %s occurrence; together they concern %s of task time%s",
+                     finding->instant ? "first" : "worst", pl_format_millis(arena, finding->task_ms),
+                     finding->cpu_ms > 0 ? pl_format(arena, " (%s of CPU)", pl_format_millis(arena, finding->cpu_ms))
+                                         : "");
+}
+
+// Whoever reads of a failure needs every stage that it hit.
+static const char *describe_stages(pl_arena *arena, const pl_finding *finding) {
+    enum {
+        MAX_NAMED = 20
+    };
+    size_t count = finding->stages.count, named = count > MAX_NAMED ? MAX_NAMED : count;
+    if (!finding->instant || count < 2)
+        return NULL;
+    pl_buf text = {.arena = arena};
+    pl_buf_puts(&text, "it hit stages ");
+    for (size_t i = 0; i < named; i++) {
+        pl_buf_list_separator(&text, i, named + (named < count));
+        pl_buf_puts(&text, pl_stage_number(arena, finding->stages.items[i]));
+    }
+    pl_buf_puts(&text, named < count ? " and more" : "");
+    return pl_buf_text(&text);
 }
 
 pl_finding_lines pl_lines_of(pl_arena *arena, const pl_finding *finding, bool with_symptoms) {
@@ -42,6 +62,7 @@ pl_finding_lines pl_lines_of(pl_arena *arena, const pl_finding *finding, bool wi
     add(arena, &lines, (pl_finding_line){"at", describe_location(arena, finding)});
     add(arena, &lines, (pl_finding_line){"cost", finding->cost});
     add(arena, &lines, (pl_finding_line){"", describe_total(arena, finding)});
+    add(arena, &lines, (pl_finding_line){"", describe_stages(arena, finding)});
     add(arena, &lines, (pl_finding_line){"likely cause", finding->likely_cause});
     add(arena, &lines, (pl_finding_line){"fix", pl_fix_show(arena, &finding->fix), true});
     add(arena, &lines, (pl_finding_line){"gain", finding->gain});

@@ -1,25 +1,45 @@
 #include "render/log_text.h"
 
-#include "app/application.h"
+#include "app/stream.h"
 #include "base/text.h"
 #include "base/units.h"
 
-const char *pl_query_heading(pl_arena *arena, const pl_query *query) {
-    pl_buf heading = {.arena = arena};
-    pl_buf_printf(&heading, "query %lld (%s of task time)", (long long)query->id,
-                  pl_format_millis(arena, (double)query->total.run_ms));
-    if (*query->target)
-        pl_buf_printf(&heading, ", writes %s", query->target);
-    else if (*query->description)
-        pl_buf_printf(&heading, ", %s", pl_shorten(arena, pl_str_of(query->description), 80));
-    return pl_buf_text(&heading);
+const char *pl_describe_query(pl_arena *arena, const pl_query *query) {
+    const char *description = pl_shorten(arena, pl_str_of(query->description), 80);
+    if (query->stream)
+        return pl_format(arena, "in %s", pl_stream_name(arena, query->stream));
+    if (!*query->target)
+        return description;
+    // The bare name of the method, as "parquet", says nothing beside the target.
+    return query->is_described ? pl_format(arena, "%s, writes %s", description, query->target)
+                               : pl_format(arena, "writes %s", query->target);
 }
 
-const char *pl_application_heading(pl_arena *arena, const pl_app *app) {
-    return pl_format(arena, "the application (%s of task time)", pl_format_millis(arena, (double)app->total.run_ms));
+static const char *describe_totals(pl_arena *arena, const pl_metrics *total) {
+    const char *time = pl_format_millis(arena, (double)total->run_ms);
+    return total->cpu_ns
+               ? pl_format(arena, "%s of task time, %s of CPU", time, pl_format_millis(arena, pl_cpu_ms(total)))
+               : pl_format(arena, "%s of task time", time);
+}
+
+const char *pl_query_heading(pl_arena *arena, const pl_query *query) {
+    const char *description = pl_describe_query(arena, query);
+    return pl_format(arena, "query %lld (%s)%s%s", (long long)query->id, describe_totals(arena, &query->total),
+                     *description ? ", " : "", description);
+}
+
+const char *pl_finding_heading(pl_arena *arena, const pl_app *app, const pl_finding *finding) {
+    const pl_stream *stream = finding->stream;
+    if (stream)
+        return pl_format(arena, "%s (%zu %s, %s)", pl_stream_name(arena, stream), stream->batches.count,
+                         stream->batches.count == 1 ? "batch" : "batches", describe_totals(arena, &stream->total));
+    return finding->query ? pl_query_heading(arena, finding->query)
+                          : pl_format(arena, "the application (%s)", describe_totals(arena, &app->total));
 }
 
 const char *pl_query_prefix(pl_arena *arena, const pl_finding *finding) {
+    if (finding->stream)
+        return pl_format(arena, "%s: ", pl_stream_name(arena, finding->stream));
     return pl_query_is_logged(finding->query) ? pl_format(arena, "query %lld: ", (long long)finding->query->id) : "";
 }
 

@@ -4,9 +4,12 @@
 
 #include "render/reporter.h"
 
-// "query 2 (32.4 s of task time), writes /warehouse/out"
+// "nightly load, writes /warehouse/out"; empty when the log says nothing.
+const char *pl_describe_query(pl_arena *arena, const pl_query *query);
+// "query 2 (32.4 s of task time, 20.1 s of CPU), writes /warehouse/out"
 const char *pl_query_heading(pl_arena *arena, const pl_query *query);
-const char *pl_application_heading(pl_arena *arena, const pl_app *app);
+// The same for what a finding stands under: its stream, its query or the application.
+const char *pl_finding_heading(pl_arena *arena, const pl_app *app, const pl_finding *finding);
 
 // "query 2: ", for a line that stands by itself; empty for a finding about the whole run.
 const char *pl_query_prefix(pl_arena *arena, const pl_finding *finding);

@@ -1,5 +1,6 @@
 // The formats "json" and "jsonl".
-#include "app/application.h"
+#include "app/stream.h"
+#include "base/calendar.h"
 #include "report/formats.h"
 #include "report/json_output.h"
 
@@ -43,6 +44,13 @@ static void set_fix(json_t *object, const pl_checked *checked, const pl_fix *fix
     json_object_set_new(object, "promises", promises);
 }
 
+static json_t *stage_ids(const pl_stages *stages) {
+    json_t *ids = json_array();
+    PL_EACH (i, *stages)
+        json_array_append_new(ids, json_integer(stages->items[i]->id));
+    return ids;
+}
+
 static json_t *finding_object(const pl_checked *checked, const pl_finding *finding) {
     pl_arena *arena = checked->arena;
     json_t *object = json_pack("{ss ss so}", "rule", finding->rule->name, "severity",
@@ -56,6 +64,11 @@ static json_t *finding_object(const pl_checked *checked, const pl_finding *findi
     json_object_set_new(object, "cost", pl_json_text(arena, finding->cost));
     if (checked->app) {
         json_object_set_new(object, "task_ms", pl_json_at_least(finding->task_ms, 0));
+        json_object_set_new(object, "cpu_ms", finding->cpu_ms > 0 ? pl_json_at_least(finding->cpu_ms, 0) : json_null());
+        json_object_set_new(object, "time",
+                            pl_json_text(arena, finding->instant ? pl_format_instant(arena, finding->instant) : NULL));
+        json_object_set_new(object, "stream", pl_json_text(arena, finding->stream ? finding->stream->id : NULL));
+        json_object_set_new(object, "stages", stage_ids(&finding->stages));
         json_object_set_new(object, "likely_cause", pl_json_text(arena, finding->likely_cause));
     }
     set_fix(object, checked, &finding->fix);

@@ -1,5 +1,6 @@
 // `summary --format json`. Lists are written an entry at a time, since a run can have very many stages.
-#include "app/application.h"
+#include "app/stream.h"
+#include "base/calendar.h"
 #include "report/formats.h"
 #include "report/json_output.h"
 
@@ -52,9 +53,30 @@ static json_t *query_json(pl_arena *arena, const pl_app *app, size_t i) {
         new_entry(arena, query->id, query->outcome, query->error, pl_app_elapsed(app, query->start, query->end));
     set_text(arena, entry, "description", query->description);
     set_text(arena, entry, "writes", query->target);
+    set_text(arena, entry, "stream", query->stream ? query->stream->id : NULL);
     set_int(entry, "scanned_file_bytes", query->file_bytes);
     set_metrics(entry, &query->total);
     json_object_set_new(entry, "settings", settings_json(arena, &query->settings));
+    return entry;
+}
+
+static json_t *stream_json(pl_arena *arena, const pl_app *app, size_t i) {
+    const pl_stream *stream = app->streams.items[i];
+    pl_stream_totals totals = pl_stream_totals_of(arena, stream);
+    json_t *entry =
+        new_entry(arena, 0, stream->outcome, stream->error, pl_app_elapsed(app, stream->start, stream->end));
+    set_text(arena, entry, "id", stream->id);
+    set_text(arena, entry, "name", stream->name);
+    set_text(arena, entry, "source", stream->source);
+    set_text(arena, entry, "sink", stream->sink);
+    set_int(entry, "batches", (int64_t)stream->batches.count);
+    set_int(entry, "input_rows", totals.input_rows);
+    set_int(entry, "median_batch_ms", totals.median_batch_ms);
+    set_int(entry, "max_batch_ms", totals.longest_batch_ms);
+    set_int(entry, "state_rows", totals.last.state_rows);
+    set_int(entry, "state_bytes", totals.last.state_bytes);
+    set_text(arena, entry, "watermark", totals.last.watermark ? pl_format_instant(arena, totals.last.watermark) : NULL);
+    set_metrics(entry, &stream->total);
     return entry;
 }
 
@@ -134,6 +156,7 @@ static json_t *application_json(const pl_checked *checked) {
     set_text(arena, application, "name", app->name);
     set_text(arena, application, "id", app->id);
     set_text(arena, application, "spark", app->spark_version);
+    set_text(arena, application, "platform", pl_platform_name(arena, &app->platform));
     json_object_set_new(application, "complete",
                         json_boolean(!json_array_size(notes) && !checked->results->errors.count));
     json_object_set_new(application, "notes", notes);
@@ -160,6 +183,7 @@ static void render(const pl_style *style, const pl_checked *checked, pl_output *
     pl_json_add(out, ",\n", application_json(checked));
     out->len--; // opens the object again
     add_list(out, checked, "queries", app->queries.count, query_json);
+    add_list(out, checked, "streams", app->streams.count, stream_json);
     add_list(out, checked, "jobs", app->jobs.count, job_json);
     add_list(out, checked, "stages", app->stages.count, stage_json);
     add_list(out, checked, "executors", app->executors.count, executor_json);

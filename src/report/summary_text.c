@@ -1,14 +1,15 @@
 // `summary --format text`
-#include "app/application.h"
+#include "app/stream.h"
+#include "base/calendar.h"
 #include "base/text.h"
 #include "base/units.h"
 #include "lint/runtime.h"
-#include "render/reporter.h"
+#include "render/log_text.h"
 #include "report/formats.h"
 
 enum {
     TOP = 5,
-    MAX_COLUMNS = 14,
+    MAX_COLUMNS = 15,
     MAX_NAME = 70
 };
 
@@ -79,6 +80,10 @@ static const char *time_of(pl_arena *arena, int64_t ms) {
     return pl_format_millis(arena, (double)ms);
 }
 
+static const char *cpu_of(pl_arena *arena, const pl_metrics *total) {
+    return total->cpu_ns ? pl_format_millis(arena, pl_cpu_ms(total)) : "-";
+}
+
 static const char *size_of(pl_arena *arena, int64_t bytes) {
     return bytes ? pl_format_bytes(arena, (double)bytes) : "-";
 }
@@ -112,7 +117,7 @@ static void print_totals(pl_buf *out, pl_arena *arena, const pl_app *app) {
     pl_buf_puts(out, failed ? pl_format(arena, " and %s\n", pl_format_plural(arena, failed, "failed task")) : "\n");
     if (!total->run_ms)
         return;
-    pl_buf_printf(out, "  %s of task time, %s of it in garbage collection\n", time_of(arena, total->run_ms),
+    pl_buf_printf(out, "  %s, %s of it in garbage collection\n", pl_describe_time(arena, total),
                   percent(arena, (double)total->gc_ms, (double)total->run_ms));
     double input = pl_app_input_bytes(app);
     pl_buf_printf(out, "  %s %s, shuffled %s", input > (double)total->input_bytes ? "scanned up to" : "read",
@@ -126,25 +131,52 @@ static void print_totals(pl_buf *out, pl_arena *arena, const pl_app *app) {
 static void print_queries(pl_buf *out, pl_arena *arena, const pl_app *app) {
     ranking top = {0};
     table rows = {.arena = arena};
+    size_t count = 0;
     PL_EACH (i, app->queries) {
         const pl_query *query = app->queries.items[i];
-        offer(&top, query, pl_app_elapsed(app, query->start, query->end));
+        if (!query->stream)
+            offer(&top, query, pl_app_elapsed(app, query->start, query->end));
+        count += !query->stream;
     }
-    ROW(&rows, "query", "elapsed", "task time", "stages", "");
+    ROW(&rows, "query", "elapsed", "task time", "CPU", "stages", "");
     PL_EACH (i, top) {
         const pl_query *query = top.items[i];
-        const char *name = *query->target ? pl_format(arena, "writes %s", query->target) : query->description;
         ROW(&rows, number(arena, query->id), time_of(arena, top.weights[i]), time_of(arena, query->total.run_ms),
-            number(arena, (int64_t)query->stages.count), label(arena, query->outcome, name));
+            cpu_of(arena, &query->total), number(arena, (int64_t)query->stages.count),
+            label(arena, query->outcome, pl_describe_query(arena, query)));
     }
-    print_table(out, "slowest queries", &rows, app->queries.count);
+    print_table(out, "slowest queries", &rows, count);
+}
+
+static void print_streams(pl_buf *out, pl_arena *arena, const pl_app *app) {
+    table rows = {.arena = arena};
+    ROW(&rows, "batches", "rows in", "median batch", "longest", "task time", "CPU", "state rows", "watermark", "");
+    PL_EACH (i, app->streams) {
+        const pl_stream *stream = app->streams.items[i];
+        pl_stream_totals totals = pl_stream_totals_of(arena, stream);
+        ROW(&rows, pl_format_count(arena, (double)stream->batches.count),
+            pl_format_count(arena, (double)totals.input_rows), time_of(arena, totals.median_batch_ms),
+            time_of(arena, totals.longest_batch_ms), time_of(arena, stream->total.run_ms),
+            cpu_of(arena, &stream->total),
+            *stream->state_operator || totals.last.state_rows ? pl_format_count(arena, (double)totals.last.state_rows)
+                                                              : "-",
+            totals.last.watermark ? pl_format_instant(arena, totals.last.watermark) : "-",
+            label(arena, stream->outcome, pl_stream_name(arena, stream)));
+    }
+    print_table(out, "streams", &rows, app->streams.count);
 }
 
 static void print_jobs(pl_buf *out, pl_arena *arena, const pl_app *app) {
     ranking top = {0};
     table rows = {.arena = arena};
-    PL_EACH (i, app->jobs)
-        offer(&top, app->jobs.items[i], pl_app_elapsed(app, app->jobs.items[i]->start, app->jobs.items[i]->end));
+    size_t count = 0;
+    PL_EACH (i, app->jobs) {
+        const pl_job *job = app->jobs.items[i];
+        if (job->query && job->query->stream)
+            continue;
+        offer(&top, job, pl_app_elapsed(app, job->start, job->end));
+        count++;
+    }
     ROW(&rows, "job", "query", "elapsed", "task time", "stages", "");
     PL_EACH (i, top) {
         const pl_job *job = top.items[i];
@@ -152,7 +184,7 @@ static void print_jobs(pl_buf *out, pl_arena *arena, const pl_app *app) {
             time_of(arena, job->run_ms), number(arena, job->stages),
             label(arena, job->outcome, *job->error ? job->error : job->name));
     }
-    print_table(out, "slowest jobs", &rows, app->jobs.count);
+    print_table(out, "slowest jobs", &rows, count);
 }
 
 static const char *quartile(pl_arena *arena, const pl_stage *stage, double ms) {
@@ -164,14 +196,14 @@ static void print_stages(pl_buf *out, pl_arena *arena, const pl_app *app) {
     table rows = {.arena = arena};
     PL_EACH (i, app->stages)
         offer(&top, app->stages.items[i], app->stages.items[i]->total.run_ms);
-    ROW(&rows, "stage", "query", "task time", "tasks", "min", "25%", "median", "75%", "max", "GC", "shuffle in",
+    ROW(&rows, "stage", "query", "task time", "CPU", "tasks", "min", "25%", "median", "75%", "max", "GC", "shuffle in",
         "shuffle out", "spill", "");
     PL_EACH (i, top) {
         const pl_stage *stage = top.items[i];
         const pl_metrics *total = &stage->total;
         const pl_quartiles *ms = &stage->run_ms;
         ROW(&rows, pl_stage_number(arena, stage), query_of(arena, stage->query), time_of(arena, total->run_ms),
-            pl_format_count(arena, (double)stage->tasks.count), quartile(arena, stage, ms->min),
+            cpu_of(arena, total), pl_format_count(arena, (double)stage->tasks.count), quartile(arena, stage, ms->min),
             quartile(arena, stage, ms->p25), quartile(arena, stage, ms->median), quartile(arena, stage, ms->p75),
             quartile(arena, stage, ms->max), percent(arena, (double)total->gc_ms, (double)total->run_ms),
             size_of(arena, total->shuffle_read_bytes), size_of(arena, total->shuffle_write_bytes),
@@ -259,11 +291,14 @@ static void render(const pl_style *style, const pl_checked *checked, pl_output *
     pl_add_error_lines(&output->channels[PL_STDERR], checked);
     if (!app)
         return;
-    print_line(out, pl_format(arena, "%s: %s%s%s", checked->path, *app->name ? app->name : "an unnamed application",
-                              *app->spark_version ? ", Spark " : "", app->spark_version));
+    const char *platform = pl_platform_name(arena, &app->platform);
+    print_line(out, pl_format(arena, "%s: %s%s%s%s%s", checked->path, *app->name ? app->name : "an unnamed application",
+                              *app->spark_version ? ", Spark " : "", app->spark_version, platform ? ", " : "",
+                              platform ? platform : ""));
     PL_EACH (i, checked->results->unchecked)
         print_line(out, pl_format(arena, "  note: %s", checked->results->unchecked.items[i].reason));
     print_totals(out, arena, app);
+    print_streams(out, arena, app);
     print_queries(out, arena, app);
     print_jobs(out, arena, app);
     print_stages(out, arena, app);

@@ -22,7 +22,8 @@ static void add_headline(const pl_style *style, pl_buf *out, const pl_finding *f
     pl_buf_puts(out, "\n");
 }
 
-// The findings that stand under one place: a query of an event log, or an operator of a text. The worst comes first.
+// The findings that stand under one place: a stream or a query of an event log, or an operator of a text. The worst
+// comes first.
 typedef PL_VEC(pl_findings *) groups;
 
 static groups group_findings(const pl_checked *checked) {
@@ -32,10 +33,11 @@ static groups group_findings(const pl_checked *checked) {
         pl_finding *finding = checked->results->findings.items[i];
         if (finding->folded_into)
             continue;
-        pl_findings *group = checked->app ? pl_map_get(&by_query, (uintptr_t)finding->query) : NULL;
+        uintptr_t owner = finding->stream ? (uintptr_t)finding->stream : (uintptr_t)finding->query;
+        pl_findings *group = checked->app ? pl_map_get(&by_query, owner) : NULL;
         if (!group) {
             group = PL_NEW(checked->arena, pl_findings);
-            *pl_map_slot(checked->arena, &by_query, (uintptr_t)finding->query) = group;
+            *pl_map_slot(checked->arena, &by_query, owner) = group;
             PL_PUSH(checked->arena, all, group);
         }
         PL_PUSH(checked->arena, *group, finding);
@@ -48,9 +50,7 @@ static void add_group(const pl_style *style, pl_buf *out, const pl_checked *chec
     size_t indent = checked->app ? 2 : 0;
     pl_add_place(out, checked, first->at.offset);
     if (checked->app) {
-        pl_paint_text(style, out, PL_BOLD,
-                      first->query ? pl_query_heading(checked->arena, first->query)
-                                   : pl_application_heading(checked->arena, checked->app));
+        pl_paint_text(style, out, PL_BOLD, pl_finding_heading(checked->arena, checked->app, first));
         pl_buf_puts(out, "\n");
     }
     PL_EACH (i, *group) {

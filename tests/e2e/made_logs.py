@@ -2,8 +2,10 @@
 
 import itertools
 import json
+from datetime import datetime, timezone
 
 SQL = "org.apache.spark.sql.execution.ui.SparkListener"
+STREAMING = "org.apache.spark.sql.streaming.StreamingQueryListener$"
 MIB = 1 << 20
 GIB = 1 << 30
 
@@ -25,7 +27,7 @@ class Op:
 
     def info(self):
         return {
-            "nodeName": self.line.split()[0],
+            "nodeName": " ".join(self.line.split()[: 1 + self.line.startswith("Execute ")]),
             "simpleString": self.line,
             "children": [child.info() for child in self.inputs],
             "metrics": [{"name": name, "accumulatorId": n, "metricType": "sum"} for n, name, _ in self.metrics],
@@ -55,10 +57,26 @@ def shuffle(key, child, rows, size, stage=0):
     return Op(line, child, stage=stage, data_size=size, records_read=rows, **written)
 
 
-def task(ms, *, read=0, rows=0, scanned=0, scanned_rows=0, written=0, gc=0, spill=0, wait=0, delay=0, reason=None):
+def task(
+    ms,
+    *,
+    read=0,
+    rows=0,
+    scanned=0,
+    scanned_rows=0,
+    written=0,
+    gc=0,
+    spill=0,
+    wait=0,
+    delay=0,
+    reason=None,
+    result=1000,
+    heap=0,
+):
     metrics = {
         "Executor Run Time": ms,
-        "Result Size": 1000,
+        "Executor CPU Time": ms * 500_000,
+        "Result Size": result,
         "JVM GC Time": gc,
         "Memory Bytes Spilled": 4 * spill,
         "Disk Bytes Spilled": spill,
@@ -66,13 +84,14 @@ def task(ms, *, read=0, rows=0, scanned=0, scanned_rows=0, written=0, gc=0, spil
         "Shuffle Write Metrics": {"Shuffle Bytes Written": written},
         "Input Metrics": {"Bytes Read": scanned, "Records Read": scanned_rows},
     }
-    return {"held": ms + delay, "metrics": metrics, "reason": reason or {"Reason": "Success"}}
+    return {"held": ms + delay, "metrics": metrics, "reason": reason or {"Reason": "Success"}, "heap": heap}
 
 
 class Log:
     def __init__(self, cores=100, spark="3.5.5", settings=None):
         self.events, self.now, self.cores = [], 1_700_000_000_000, cores
         self.jobs, self.stages, self.queries = itertools.count(), itertools.count(), itertools.count()
+        self.batches = itertools.count()
         self.add("LogStart", {"Spark Version": spark})
         self.add("EnvironmentUpdate", {"Spark Properties": {"spark.master": "yarn", **(settings or {})}})
         self.add("ApplicationStart", {"App Name": "made", "Timestamp": self.now})
@@ -102,6 +121,8 @@ class Log:
                 updates = list(plan.updates(place)) if plan and n == 0 else []
                 times = {"Launch Time": launch, "Finish Time": launch + made["held"]}
                 ran = {"Task Info": {**times, "Executor ID": "1", "Accumulables": updates}}
+                ran["Task Executor Metrics"] = {"JVMHeapMemory": made["heap"]}
+                self.add("TaskStart", {**key, "Task Info": {"Launch Time": launch}})
                 self.add("TaskEnd", {**key, "Task End Reason": made["reason"], **ran, "Task Metrics": made["metrics"]})
             self.now = max(free)
             self.add(
@@ -110,16 +131,44 @@ class Log:
         result = {"Result": "JobFailed", "Exception": {"Message": error}} if error else {"Result": "JobSucceeded"}
         return self.add("JobEnd", {"Job ID": job, "Completion Time": self.now, "Job Result": result})
 
-    def query(self, plan, *stages, description="report", settings=None):
+    def query(
+        self, plan, *stages, description="report", settings=None, before=0, after=0, error=None, rdds=(), details=""
+    ):
+        """The driver works alone for `before` and `after` milliseconds."""
         number = next(self.queries)
         text = "== Physical Plan ==\n" + "\n".join(plan.lines()) + "\n"
-        start = {"executionId": number, "description": description, "physicalPlanDescription": text}
+        start = {"executionId": number, "description": description, "details": details, "physicalPlanDescription": text}
         ending = {"sparkPlanInfo": plan.info(), "time": self.now, "modifiedConfigs": settings or {}}
-        self.add("SQLExecutionStart", {**start, **ending}, SQL)
-        self.job(*stages, execution=number, plan=plan)
-        return self.add("SQLExecutionEnd", {"executionId": number, "time": self.now}, SQL)
+        self.add("SQLExecutionStart", {**start, **ending}, SQL).wait(before)
+        if stages:
+            self.job(*stages, execution=number, plan=plan, rdds=rdds)
+        return self.wait(after).add(
+            "SQLExecutionEnd", {"executionId": number, "time": self.now, "errorMessage": error or ""}, SQL
+        )
 
-    def write(self, path):
-        events = [*self.events, {"Event": "SparkListenerApplicationEnd", "Timestamp": self.now}]
+    def batch(self, plan, *stages, rows, arrival_ms, state_rows=0, behind=None, error=None):
+        """A micro-batch of the stream "clicks"."""
+        started, number = self.now, next(self.batches)
+        self.query(plan, *stages, description=f"clicks\nid = s1\nrunId = r1\nbatch = {number}", error=error)
+        source = {"description": "Kafka", "numInputRows": rows, "inputRowsPerSecond": 1000 * rows / arrival_ms}
+        source["metrics"] = {} if behind is None else {"maxOffsetsBehindLatest": str(behind)}
+        progress = {
+            "id": "s1",
+            "name": "clicks",
+            "timestamp": datetime.fromtimestamp(started / 1000, timezone.utc).isoformat(timespec="milliseconds")[:23]
+            + "Z",
+            "batchId": number,
+            "durationMs": {"triggerExecution": self.now - started, "addBatch": self.now - started},
+            "stateOperators": [{"operatorName": "dedupe", "numRowsTotal": state_rows}] if state_rows else [],
+            "sources": [source],
+            "sink": {"description": "FileSink[/out]"},
+        }
+        return self if error else self.add("QueryProgressEvent", {"progress": progress}, STREAMING)
+
+    def stop_stream(self, exception=None):
+        return self.add("QueryTerminatedEvent", {"id": "s1", "runId": "r1", "exception": exception}, STREAMING)
+
+    def write(self, path, ends=True):
+        events = [*self.events, *[{"Event": "SparkListenerApplicationEnd", "Timestamp": self.now}] * ends]
         path.write_text("".join(json.dumps(event, separators=(",", ":")) + "\n" for event in events))
         return path

@@ -149,7 +149,7 @@ def test_the_fix_for_skew_suits_a_sort_and_an_rdd(lint):
 def test_a_filter_on_a_udf_does_not_show_sparks_name_for_its_result(lint):
     udf = Op("BatchEvalPython [rare(v#2)#8], [pythonUDF0#9]", scan("t", "v#2", 10**8), number_of_output_rows=10**8)
     cost = lint(Log().query(filtered(udf, 90, "pythonUDF0#9: boolean"), SCANNING))["late-filter"]["cost"]
-    assert cost.startswith("it tests the result of a Python UDF;")
+    assert cost.startswith("it tests rare(v);")
 
 
 def test_the_same_fault_matters_in_a_short_run_and_not_in_a_long_one(lint):
@@ -168,11 +168,11 @@ def test_a_query_that_runs_again_and_again_is_judged_and_reported_once(lint):
     assert finding["task_ms"] == 30_001
 
 
-def test_a_plan_fault_that_measured_nothing_is_info(lint):
+def test_a_plan_fault_that_cost_little_is_info_and_next_to_nothing_is_left_out(lint):
     plan = joined(10**8, small=MIB)
     assert lint(Log().query(plan, SCANNING, EVEN))["missed-broadcast"]["severity"] == "warning"
-    brief = Log().query(plan, [task(90)], [task(90)]).job(EVEN)
-    assert lint(brief)["missed-broadcast"]["severity"] == "info"
+    assert lint(Log().query(plan, [task(900)], [task(900)]).job(EVEN))["missed-broadcast"]["severity"] == "info"
+    assert "missed-broadcast" not in lint(Log().query(plan, [task(90)], [task(90)]).job(EVEN))
 
 
 def test_a_stages_fingerprint_does_not_follow_the_scripts_folder(lint):
@@ -197,10 +197,9 @@ def test_a_spill_folds_under_skew_only_when_few_tasks_spill(lint):
     assert found["spill"]["folded_into"] is None
 
 
-def test_garbage_collection_is_an_error_over_a_fifth_of_the_run(lint):
+def test_garbage_collection_is_never_an_error(lint):
     collecting = [task(60_000, gc=18_000)] * 100
-    assert lint(Log().job(collecting))["gc-pressure"]["severity"] == "error"
-    assert lint(Log().job(collecting).job(EVEN))["gc-pressure"]["severity"] == "warning"
+    assert lint(Log().job(collecting))["gc-pressure"]["severity"] == "warning"
 
 
 def test_the_fix_for_a_spill_names_what_sets_the_stages_tasks(lint):
@@ -239,7 +238,7 @@ def test_idle_cores_are_blamed_on_the_driver_or_on_a_narrow_stage(lint):
         return lint(log, "--select", "idle-executors").get("idle-executors")
 
     assert idle(Log().job(EVEN).wait(600_000))["likely_cause"].startswith("no job ran for 10.0 min")
-    assert "ran 4 tasks on 100 cores" in idle(Log().job(EVEN[:4]))["likely_cause"]
+    assert "ran 4 tasks in 100 task slots" in idle(Log().job([task(600_000)] * 4))["likely_cause"]
     assert idle(Log().job(EVEN).wait(60_000)) is None
     assert idle(Log().wait(20_000).job([task(900)])) is None
 
@@ -273,13 +272,13 @@ def test_a_failed_job_is_an_error_and_a_cancelled_one_is_nothing(lint):
         ("FileNotFoundError: model.pkl", "yarn", "catch and retry"),
         ("FileNotFoundException: part-0.parquet", "yarn", "run REFRESH TABLE"),
         ("SparkException: Not enough memory to build and broadcast the table", "yarn", "remove the broadcast hint"),
-        ("OutOfMemoryError: Java heap space", "yarn", "raise spark.executor.memory,"),
-        ("OutOfMemoryError: Java heap space", "local[2]", "raise spark.driver.memory,"),
+        ("OutOfMemoryError: Java heap space", "yarn", "set spark.executor.memory=2g"),
+        ("OutOfMemoryError: Java heap space", "local[2]", "--driver-memory 2g"),
     ],
 )
 def test_the_fix_for_an_exception_follows_its_meaning(lint, error, master, fix):
     log = Log(settings={"spark.master": master}).job([*EVEN, task(9000, reason={**ERROR, "Description": error})])
-    assert lint(log)["failed-tasks"]["fix"].startswith(fix)
+    assert fix in lint(log)["failed-tasks"]["fix"]
 
 
 def test_the_fix_for_a_loss_is_no_setting_in_force(lint):

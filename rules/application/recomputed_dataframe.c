@@ -1,0 +1,144 @@
+#include "app/digest.h"
+#include "base/hash.h"
+#include "base/units.h"
+#include "lint/runtime.h"
+
+enum {
+    NEARBY_QUERIES = 32 // among which the twin of a count is looked for, on either side
+};
+
+static bool has_steps_of(const pl_digest *whole, const pl_digest *part) {
+    size_t at = 0;
+    PL_EACH (i, part->steps) {
+        while (at < whole->steps.count && whole->steps.items[at] < part->steps.items[i])
+            at++;
+        if (at == whole->steps.count || whole->steps.items[at] != part->steps.items[i])
+            return false;
+    }
+    return part->steps.count > 0;
+}
+
+// A count needs no columns, so Spark prunes its plan, and no subtree of it need equal one of the query that it
+// precedes.
+static const pl_query *find_twin_of_count(const pl_app *app, const uint64_t *versions, size_t place) {
+    const pl_digest *count = app->queries.items[place]->digest;
+    for (size_t step = 0; count->is_count && count->does_work && step < 2 * (size_t)NEARBY_QUERIES; step++) {
+        size_t other = step < NEARBY_QUERIES ? place + 1 + step : place - 1 - (step - NEARBY_QUERIES);
+        const pl_digest *digest = other < app->queries.count ? app->queries.items[other]->digest : NULL;
+        if (digest && !digest->is_count && !digest->is_partial_read && versions[other] == versions[place] &&
+            has_steps_of(digest, count))
+            return app->queries.items[other];
+    }
+    return NULL;
+}
+
+static void report_count(pl_lint *lint, const pl_query *count, const pl_query *twin) {
+    pl_arena *arena = lint->arena;
+    pl_finding *finding = pl_report(lint, NULL, pl_format(arena, "count|%s", pl_identify_query(lint, count)));
+    pl_place_at_query(finding, count);
+    finding->distinction = pl_format(arena, "%zu", count->digest->steps.count);
+    finding->message = pl_format(arena, "this count computes the rows of %s, and query %lld computes them again",
+                                 count->digest->rows, (long long)twin->id);
+    finding->cost = pl_format(arena, "the count took %s", pl_describe_time(arena, &count->total));
+    finding->fix.text =
+        pl_format(arena, "if the number is only logged, remove the .count()%s; to test for no rows, use %s",
+                  pl_app_spark_at_least(lint->app, 3, 3)
+                      ? ", or have the other query count on its way: seen = Observation(); df = df.observe(seen, "
+                        "F.count(F.lit(1))), and read seen.get after it"
+                      : ", or count what was written",
+                  pl_app_spark_at_least(lint->app, 3, 3) ? ".isEmpty()" : ".head(1)");
+    finding->gain = "one query fewer";
+    pl_charge(finding, &count->total);
+}
+
+// The queries that computed one subtree.
+typedef struct repeat {
+    pl_queries queries;
+    const pl_costly_subtree *first;
+    double task_ms, cpu_ms; // of all but the first
+    bool is_outermost;      // in some query, nothing that holds it is repeated as often
+} repeat;
+
+static void report_repeat(pl_lint *lint, const repeat *found) {
+    pl_arena *arena = lint->arena;
+    const pl_query *first = found->queries.items[0];
+    pl_finding *finding = pl_report(lint, NULL, found->first->work);
+    pl_place_at_query(finding, found->queries.items[1]);
+    finding->message =
+        pl_format(arena, "%s each compute %s", pl_name_queries(arena, &found->queries), found->first->work);
+    if (found->task_ms > 0)
+        finding->cost =
+            pl_format(arena, "computing it again took %s of task time", pl_format_millis(arena, found->task_ms));
+    finding->fix.text =
+        pl_format(arena,
+                  "select the columns that these queries need of that DataFrame and .cache() it before query "
+                  "%lld, and .unpersist() it after query %lld; if it is too large, write it and read it back",
+                  (long long)first->id, (long long)PL_LAST(found->queries)->id);
+    finding->gain = pl_format(arena, "it is computed once, not %zu times", found->queries.count);
+    finding->task_ms = found->task_ms;
+    finding->cpu_ms = found->cpu_ms;
+}
+
+typedef struct repeats {
+    pl_arena *arena;
+    pl_map by_proof;
+    PL_VEC(repeat *) all;
+} repeats;
+
+static repeat *repeat_of(repeats *self, const pl_costly_subtree *subtree, uint64_t version) {
+    void **slot = pl_map_slot(self->arena, &self->by_proof, pl_hash_int(subtree->proof, version));
+    if (!*slot) {
+        repeat *added = *slot = PL_NEW(self->arena, repeat);
+        added->first = subtree;
+        PL_PUSH(self->arena, self->all, added);
+    }
+    return *slot;
+}
+
+static void add_query(repeats *self, const pl_query *query, uint64_t version) {
+    PL_EACH (i, query->digest->subtrees) {
+        const pl_costly_subtree *subtree = &query->digest->subtrees.items[i];
+        repeat *same = repeat_of(self, subtree, version);
+        if (same->queries.count && PL_LAST(same->queries) == query)
+            continue; // twice in one query is repeated-subplan's
+        same->task_ms += same->queries.count ? subtree->task_ms : 0;
+        same->cpu_ms += same->queries.count ? subtree->cpu_ms : 0;
+        PL_PUSH(self->arena, same->queries, query);
+    }
+}
+
+static void mark_outermost(repeats *self, const pl_query *query, uint64_t version) {
+    const pl_costly_subtree *subtrees = query->digest->subtrees.items;
+    PL_EACH (i, query->digest->subtrees) {
+        repeat *same = repeat_of(self, &subtrees[i], version);
+        same->is_outermost |= subtrees[i].parent == SIZE_MAX ||
+                              repeat_of(self, &subtrees[subtrees[i].parent], version)->queries.count < 2;
+    }
+}
+
+static void check_application(pl_lint *lint) {
+    const pl_app *app = lint->app;
+    const uint64_t *versions = pl_input_versions(lint->arena, app);
+    pl_map settled = pl_covered_queries(lint); // by a finding that has a better fix
+    repeats found = {lint->arena};
+    PL_VEC(size_t) rest = {0};
+    PL_EACH (i, app->queries) {
+        const pl_query *query = app->queries.items[i];
+        if (!query->digest || pl_map_get(&settled, (uintptr_t)query))
+            continue;
+        const pl_query *twin = find_twin_of_count(app, versions, i);
+        if (twin) {
+            report_count(lint, query, twin);
+        } else if (!query->digest->is_partial_read) {
+            add_query(&found, query, versions[i]);
+            PL_PUSH(lint->arena, rest, i);
+        }
+    }
+    PL_EACH (i, rest)
+        mark_outermost(&found, app->queries.items[rest.items[i]], versions[rest.items[i]]);
+    PL_EACH (i, found.all)
+        if (found.all.items[i]->queries.count > 1 && found.all.items[i]->is_outermost)
+            report_repeat(lint, found.all.items[i]);
+}
+
+const pl_check pl_check_recomputed_dataframe = {.application = check_application, .judges_code = true};

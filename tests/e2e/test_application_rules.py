@@ -1,0 +1,209 @@
+"""The rules that look across an application's queries, each with its near misses."""
+
+import json
+
+import pytest
+from made_logs import GIB, MIB, Log, Op, scan, shuffle, task
+from support import report, run
+
+WORK = [task(60_000, scanned=GIB)] * 100
+QUICK = [task(100)]
+
+
+@pytest.fixture
+def found(tmp_path):
+    def findings(rule, log, ends=True):
+        result = report(log.write(tmp_path / "log", ends), "--select", rule)
+        assert result["errors"] == []
+        return result["findings"]
+
+    return findings
+
+
+def orders(columns="k#1,v#2"):
+    return scan("orders", columns, 10**8)
+
+
+def grouped(child, function="sum(v#2)"):
+    partial = Op(f"HashAggregate(keys=[k#1], functions=[partial_{function}])", child, number_of_output_rows=10**6)
+    exchange = shuffle("k#1", partial, 10**6, GIB)
+    return Op(f"HashAggregate(keys=[k#1], functions=[{function}])", exchange, stage=1, number_of_output_rows=10**6)
+
+
+def counted(child):
+    return Op("HashAggregate(keys=[], functions=[count(1)])", child, stage=1, number_of_output_rows=1)
+
+
+def written(child, path="file:/out"):
+    return Op(f"Execute InsertIntoHadoopFsRelationCommand {path}, false, Parquet, [path=x], Overwrite, [k]", child)
+
+
+def where(condition, child):
+    return Op(f"Filter {condition}", child, number_of_output_rows=10**7)
+
+
+def test_a_count_is_recomputed_although_spark_prunes_its_columns(found):
+    count = counted(grouped(orders("k#1"), "count(1)"))
+    (finding,) = found(
+        "recomputed-dataframe", Log().query(count, WORK, QUICK).query(written(grouped(orders())), WORK, QUICK)
+    )
+    assert (finding["execution"], finding["task_ms"], finding["cpu_ms"]) == (0, 6_000_100, 3_000_050)
+    assert "query 1 computes them again" in finding["message"]
+
+
+@pytest.mark.parametrize(
+    "count",
+    [
+        counted(orders("k#1")),
+        counted(grouped(where("(v#2 = 7)", orders()))),
+        counted(grouped(scan("users", "k#1,v#2", 10**8))),
+    ],
+    ids=["only reads footers", "other rows", "another table"],
+)
+def test_a_count_of_something_else_is_not(found, count):
+    log = Log().query(count, WORK, QUICK).query(written(grouped(orders())), WORK, QUICK)
+    assert found("recomputed-dataframe", log) == []
+
+
+def test_a_shared_subtree_is_one_finding_until_its_table_is_written(found):
+    log = Log()
+    for n in range(3):
+        log.query(written(grouped(orders()), f"file:/out{n}"), WORK, QUICK)
+    (finding,) = found("recomputed-dataframe", log)
+    assert finding["message"] == "queries 0, 1 and 2 each compute the aggregate of orders"
+    assert finding["task_ms"] == 12_000_000
+    log = Log().query(grouped(orders()), WORK, QUICK).query(written(scan("new", "k#1", 9), "file:/lake/orders"), QUICK)
+    assert found("recomputed-dataframe", log.query(grouped(orders()), WORK, QUICK)) == []
+
+
+def test_a_loop_is_one_finding_and_no_recomputation(found):
+    log = Log()
+    for value in range(5):
+        log.query(grouped(where(f"(v#2 = {value})", orders())), WORK, QUICK)
+    (finding,) = found("query-in-loop,recomputed-dataframe", log)
+    assert (finding["rule"], finding["task_ms"]) == ("query-in-loop", 4 * 6_000_100)
+
+
+@pytest.mark.parametrize("rounds, pruning", [(3, ""), (9, "(day#3 = {})")], ids=["too few", "each reads its own"])
+def test_what_is_no_wasteful_loop(found, rounds, pruning):
+    log = Log()
+    for value in range(rounds):
+        table = orders()
+        table.line = table.line.replace("PartitionFilters: []", f"PartitionFilters: [{pruning.format(value)}]")
+        log.query(grouped(where(f"(v#2 = {value})", table)), WORK, QUICK)
+    assert found("query-in-loop", log) == []
+
+
+@pytest.mark.parametrize(
+    "method, rdd, fires",
+    [("json", "x", True), ("load", "Scan text ", True), ("load", "x", False), ("count", "Scan text ", False)],
+)
+def test_schema_inference_is_told_by_the_method_and_what_it_scans(found, method, rdd, fires):
+    log = Log().job(WORK, name=f"{method} at job.py:3", rdds=[{"RDD ID": 1, "Name": rdd}])
+    assert len(found("schema-inference", log)) == fires
+
+
+def test_a_cache_needs_a_second_reader(found):
+    def reads(log):
+        relation = Op("InMemoryRelation [k#1, v#2], StorageLevel(disk, memory, deserialized, 1 replicas)", orders())
+        stored = {"RDD ID": 1, "Name": "orders", "Number of Partitions": 100, "Storage Level": {"Use Memory": True}}
+        plan = Op("InMemoryTableScan [k#1]", relation, number_of_output_rows=10**8)
+        return log.query(plan, WORK, rdds=[{"RDD ID": 9}, stored])
+
+    (finding,) = found("unused-cache", reads(Log()))
+    assert finding["applicability"] == "conditional"
+    assert found("unused-cache", reads(reads(Log()))) == []
+    assert found("unused-cache", reads(Log()), ends=False) == []
+    assert found("unused-cache", reads(Log(settings={"spark.app.name": "PySparkShell"}))) == []
+
+
+def test_a_large_result_is_reported_however_quick_but_a_write_is_not(found):
+    sent = [task(100, result=10 * MIB)] * 10
+    (finding,) = found("large-collect", Log().query(orders(), sent).job(WORK))
+    assert finding["severity"] == "warning" and "100,000,000 rows of orders" in finding["message"]
+    assert found("large-collect", Log().query(written(orders()), sent)) == []
+    assert found("large-collect", Log().query(orders(), [task(100, result=4000)] * 30_000)) == []
+    assert len(found("large-collect", Log().job(sent, name="collect at job.py:3"))) == 1
+    assert found("large-collect", Log().job(sent, name="treeAggregate at Model.scala:3")) == []
+
+
+def test_the_driver_is_blamed_for_the_step_that_it_took_long_over(found):
+    (commit,) = found("driver-bound", Log().query(written(orders(), "s3a://lake/out"), WORK, after=90_000))
+    assert "90.0 s" in commit["message"] and "committer" in commit["fix"]
+    many = scan("orders", "k#1", 10**8, files=50_000)
+    (listing,) = found("driver-bound", Log().query(many, WORK, before=90_000))
+    assert "50,000 files of orders" in listing["likely_cause"]
+    assert found("driver-bound", Log().query(orders(), WORK, after=90_000)) == []
+    assert found("driver-bound", Log().wait(90_000).query(orders(), WORK, before=2000)) == []
+
+
+@pytest.mark.parametrize(
+    "peak, spill, fires", [(3 * GIB, 0, True), (12 * GIB, 0, False), (3 * GIB, MIB, False), (0, 0, False)]
+)
+def test_memory_is_unused_only_when_it_was_measured_and_never_short(found, peak, spill, fires):
+    log = Log(settings={"spark.executor.memory": "32g"}).job([task(600_000, heap=peak, spill=spill)] * 100)
+    assert ["spark.executor.memory=7g" in finding["fix"] for finding in found("unused-memory", log)] == [True] * fires
+
+
+def stream(durations, behind=None):
+    log, arrival = Log(), 1000
+    for n, ms in enumerate(durations):
+        log.batch(orders(), [task(ms)] * 100, rows=arrival * 10, arrival_ms=arrival, behind=behind and behind(n))
+        arrival = max(ms, 1000)
+    return log
+
+
+@pytest.mark.parametrize(
+    "durations, behind, fires",
+    [
+        ([2000, 3000, 4500, 7000, 10_000], None, True),
+        ([9000, 5000, 3000, 2000, 1500], None, False),
+        ([3000, 3100, 3150, 3200, 3210], None, False),
+        ([3000] * 6, lambda n: 1000 * (n + 1), True),
+        ([3000] * 6, lambda n: 9000 - 1000 * n, False),
+    ],
+    ids=["grows", "catches up", "steady", "grows at the source", "shrinks at the source"],
+)
+def test_a_stream_falls_behind_only_when_something_grows(found, durations, behind, fires):
+    assert len(found("stream-backlog", stream(durations, behind))) == fires
+
+
+def test_a_stream_is_one_thing(found, tmp_path):
+    log = Log()
+    for n in range(6):
+        log.batch(
+            grouped(where(f"(v#2 = {n})", orders())), WORK, [task(5)] * 4000, rows=500, arrival_ms=10**6, state_rows=7
+        )
+    assert found("query-in-loop,recomputed-dataframe,risky-setting", log) == []
+    text = run("summary", log.stop_stream().write(tmp_path / "log")).stdout
+    assert "slowest queries" not in text and text.count('stream "clicks"') == 1
+    (entry,) = json.loads(run("summary", "--format", "json", tmp_path / "log").stdout)["applications"][0]["streams"]
+    assert (entry["batches"], entry["input_rows"], entry["state_rows"], entry["status"]) == (6, 3000, 7, "succeeded")
+
+
+def test_stopping_a_stream_is_no_failure_but_its_exception_is(found):
+    interrupted = {"rows": 1, "arrival_ms": 1, "error": "java.lang.InterruptedException\n\tat Thread"}
+    assert found("failed-tasks", stream([1000] * 2).batch(orders(), QUICK, **interrupted).stop_stream()) == []
+    traceback = (
+        'py4j.Py4JException: Traceback (most recent call last):\n  File "a.py"\nValueError: bad batch\n\n\tat py4j'
+    )
+    (finding,) = found("failed-tasks", stream([1000] * 2).stop_stream(traceback))
+    assert (finding["message"], finding["severity"], finding["stream"]) == (
+        "the stream failed: ValueError: bad batch",
+        "error",
+        "s1",
+    )
+
+
+@pytest.mark.parametrize(
+    "description, details",
+    [
+        ("Delta: Compute snapshot for version: 3", ""),
+        ("x", "Dataset.first\ncom.databricks.sql.transaction.tahoe.Snapshot.a"),
+    ],
+)
+def test_deltas_own_queries_draw_only_failures(found, description, details):
+    skewed = [*WORK[:99], task(900_000, scanned=20 * GIB)]
+    assert len(found("task-skew", Log().query(orders(), skewed))) == 1
+    assert found("task-skew", Log().query(orders(), skewed, description=description, details=details)) == []
+    assert len(found("failed-tasks", Log().query(orders(), description=description, details=details, error="no"))) == 1

@@ -1,0 +1,149 @@
+"""Failures, stuck jobs, true amounts, and advice that fits where the application ran."""
+
+import pytest
+from made_logs import GIB, Log, Op, scan, shuffle, task
+from support import report, run
+
+DATABRICKS = {"spark.master": "spark://a:7077", "spark.databricks.clusterUsageTags.clusterSource": "JOB"}
+KUBERNETES, STANDALONE = {"spark.master": "k8s://https://a"}, {"spark.master": "spark://a:7077"}
+WORK = [task(60_000)] * 100
+
+
+@pytest.fixture
+def found(tmp_path):
+    return lambda rule, log, ends=True: report(log.write(tmp_path / "log", ends), "--select", rule)["findings"]
+
+
+def raising(message, ms=1000):
+    return task(
+        ms, reason={"Reason": "ExceptionFailure", "Class Name": "a.SparkRuntimeException", "Description": message}
+    )
+
+
+def failing(log, message, ms=1000):
+    log.job([raising(message, ms)], error="Job aborted due to stage failure")
+    completed = next(event for event in reversed(log.events) if event["Event"].endswith("StageCompleted"))
+    completed["Stage Info"]["Failure Reason"] = "Job aborted"
+    return log
+
+
+def test_every_failure_is_reported_in_the_order_of_time(found):
+    log = (
+        Log().query(scan("orders", "k#1", 0), error="[PATH_ALREADY_EXISTS] Path file:/out already exists.").wait(60_000)
+    )
+    failing(failing(failing(log, "[DIVIDE_BY_ZERO] a"), "[CAST_INVALID_INPUT] b", 900_000), "[DIVIDE_BY_ZERO] c", 5000)
+    write, divide, cast = found("failed-tasks", log)
+    assert "PATH_ALREADY_EXISTS" in write["message"] and write["time"] == "2023-11-14T22:13:20Z"
+    assert divide["message"].endswith("[DIVIDE_BY_ZERO] a") and divide["stages"] == [0, 2]
+    assert "CAST_INVALID_INPUT" in cast["message"] and {write["severity"], cast["severity"]} == {"error"}
+
+
+def test_the_text_names_every_stage_that_a_failure_hit(tmp_path):
+    log = failing(failing(failing(Log(), "a"), "a"), "a")
+    assert "it hit stages 0, 1 and 2" in run(log.write(tmp_path / "log")).stdout
+
+
+def cut_before_the_last_task_ends(ms):
+    log = Log(cores=4).job([task(10**9), *[task(1000)] * 63])
+    log.events = [event for event in log.events[:-2] if event.get("Task Metrics", {}).get("Executor Run Time") != 10**9]
+    start = log.events[4]["Submission Time"]
+    for event in log.events:
+        if event["Event"].endswith(("TaskStart", "TaskEnd")):
+            event["Task Info"].update({"Launch Time": start, "Finish Time": start + ms})
+    return log
+
+
+def test_a_log_that_ends_on_a_straggler_is_a_stuck_job(found, tmp_path):
+    (finding,) = found("task-skew", cut_before_the_last_task_ends(600_000), ends=False)
+    assert "is stuck on the last one of its 64 tasks" in finding["message"] and "10.0 min" in finding["cost"]
+    result = report(cut_before_the_last_task_ends(1500).write(tmp_path / "early", ends=False), "--select", "task-skew")
+    assert result["findings"] == [] and any("1 of the 64 tasks" in entry["reason"] for entry in result["unchecked"])
+
+
+def lost(settings, reason):
+    return Log(settings=settings).job(
+        [task(1000, reason={"Reason": "ExecutorLostFailure", "Loss Reason": reason}), *WORK]
+    )
+
+
+@pytest.mark.parametrize(
+    "settings, reason, says, never",
+    [
+        ({"spark.executor.memory": "20g"}, "exit code 137", "memoryOverhead=4g", "dmesg"),
+        (STANDALONE, "Command exited with code 137", "dmesg", "memoryOverhead"),
+        (DATABRICKS, "Command exited with code 137", "node type", "memoryOverhead"),
+        ({}, "gone", "shuffle.service.enabled", "decommission"),
+        (KUBERNETES, "deleted by a user", "spark.decommission.enabled", "shuffle.service"),
+        ({"spark.emr.default.executor.cores": "4"}, "Container preempted", "on-demand", "queue"),
+        ({"spark.dataproc.listeners": "a"}, "Container preempted", "primary", "on-demand"),
+    ],
+)
+def test_the_advice_for_a_lost_executor_fits_the_platform(found, settings, reason, says, never):
+    (finding,) = found("failed-tasks", lost(settings, reason))
+    assert says in finding["fix"] and never not in finding["fix"]
+
+
+def test_a_gpu_gets_no_more_heap(found):
+    log = failing(Log(settings={"spark.plugins": "com.nvidia.spark.SQLPlugin"}), "GPU OutOfMemory: could not split")
+    (finding,) = found("failed-tasks", log)
+    assert "concurrentGpuTasks" in finding["fix"] and "executor.memory" not in finding["fix"]
+
+
+@pytest.mark.parametrize(
+    "settings, barrier, fix",
+    [
+        ({}, False, "dynamicAllocation.enabled=true"),
+        ({}, True, "spark.stop()"),
+        (DATABRICKS, False, "autoscaling"),
+        ({"spark.master": "local[4]"}, False, None),
+        ({"spark.app.name": "Spark shell"}, False, None),
+    ],
+)
+def test_idle_executors_by_platform(found, settings, barrier, fix):
+    log = Log(settings=settings).job(WORK, rdds=[{"RDD ID": 1, "Barrier": barrier}]).wait(20 * 60_000)
+    assert [fix in finding["fix"] for finding in found("idle-executors", log)] == ([True] if fix else [])
+
+
+def test_a_task_counts_with_all_the_cores_of_its_profile(found):
+    def ran(cpus):
+        log = Log().add(
+            "ResourceProfileAdded", {"Resource Profile Id": 1, "Task Resource Requests": {"cpus": {"Amount": cpus}}}
+        )
+        log.job([task(3_600_000)] * 25)
+        for event in log.events:
+            event.get("Stage Info", {})["Resource Profile Id"] = 1
+        return found("idle-executors", log)
+
+    assert (len(ran(1.0)), len(ran(4.0))) == (1, 0)
+
+
+def test_one_partition_is_charged_the_stages_after_it(found):
+    exchange = shuffle("k#1", scan("orders", "k#1,v#2", 10**8), 10**8, 200 << 20)
+    exchange.line = "Exchange SinglePartition, REPARTITION_BY_NUM, [plan_id=1]"
+    plan = Op("Generate explode(v#2), [k#1], false, [e#3]", exchange, stage=1, number_of_output_rows=10**9)
+    log = Log(cores=1000).job([task(900_000)] * 1000).query(plan, [task(1000)] * 1000, [task(36 * 60_000)])
+    (finding,) = found("single-partition", log)
+    assert (finding["severity"], finding["stage"], finding["task_ms"]) == ("warning", 2, 36 * 60_000)
+
+
+def test_a_fault_on_a_few_rows_is_left_out(found):
+    def udf(rows):
+        plan = Op("BatchEvalPython [f(k#1)#2], [pythonUDF0#3]", scan("orders", "k#1", rows), number_of_output_rows=rows)
+        return found("python-udf", Log().query(plan, WORK))
+
+    assert (len(udf(10**6)), len(udf(20))) == (1, 0)
+
+
+def test_a_write_keeps_its_job_description(tmp_path):
+    plan = Op("Execute InsertIntoHadoopFsRelationCommand file:/out, false, Parquet", scan("orders", "k#1", 10**8, GIB))
+    log = Log().query(plan, WORK, description="nightly").query(plan, WORK, description="save at <unknown>:0")
+    text = run("summary", log.write(tmp_path / "log")).stdout
+    assert "nightly, writes /out" in text and "save" not in text.split("slowest jobs")[0] and "of CPU" in text
+
+
+def test_unrelated_reasons_for_not_checking_stay_apart(tmp_path):
+    log = Log()
+    for name in ["Mystery", "Mystery", "Enigma"]:
+        log.query(Op(f"{name} [k#1]", scan("orders", "k#1", 10**8)), WORK)
+    reasons = [entry["reason"] for entry in report(log.write(tmp_path / "log"))["unchecked"]]
+    assert [("Mystery" in reason, "1 more like it" in reason) for reason in reasons] == [(True, True), (False, False)]
