@@ -142,14 +142,24 @@ static const char *path_of(archive *self, const char *name) {
     return pl_buf_text(&path);
 }
 
+static void report_obstacle(archive *self, const char *path, const char *obstacle) {
+    if (!pl_is_named_as_plan(path) && !pl_is_named_as_log(path) && !pl_is_log_part(path))
+        return;
+    pl_results results = {&self->scratch};
+    pl_results_add_error(&results, PL_NOWHERE, obstacle);
+    hand_over(self, &(pl_checked){&self->scratch, path, .settings = self->options.settings, .results = &results});
+}
+
 static void load_members(archive *self, pl_unpacker *unpacker) {
-    const char *name, *error = NULL;
-    for (pl_reader *reader; !error && (reader = pl_unpacker_next(unpacker, &name)); pl_arena_reset(&self->scratch)) {
-        const char *path = path_of(self, name);
-        if (path && pl_is_log_part(path))
-            error = hold_part(self, path, reader);
+    const char *error = NULL;
+    for (pl_member next; !error && (next = pl_unpacker_next(unpacker)).name; pl_arena_reset(&self->scratch)) {
+        const char *path = path_of(self, next.name);
+        if (path && next.obstacle)
+            report_obstacle(self, path, next.obstacle);
+        else if (path && pl_is_log_part(path))
+            error = hold_part(self, path, next.reader);
         else if (path)
-            load_member(self, path, reader);
+            load_member(self, path, next.reader);
     }
     load_waiting(self, NULL);
     pl_loading *loading = self->loading;

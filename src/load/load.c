@@ -26,17 +26,24 @@ static bool takes_as_log(pl_loading *self, pl_log_layout layout) {
 }
 
 // A log can still be wrapped in a way that only its plans come out of.
-static void report_unread_events(pl_checked *checked) {
-    pl_source *source = checked->source;
-    if (!source->segments.count || !checked->document->plans.count)
+static bool has_unread_events(const pl_source *source, const pl_plan *first) {
+    if (!source->segments.count)
+        return false;
+    pl_str line = pl_line_holding(source->file, source->file.ptr + pl_source_file_offset(source, first->offset));
+    return pl_str_has(line, "physicalPlanDescription") && pl_holds_measurements(source->file);
+}
+
+// What a file lacks counts as damage to its last plan, which every command reports.
+static void note_damage(const pl_loading *self, const pl_source *source, const pl_document *document) {
+    if (!document->plans.count)
         return;
-    size_t offset = pl_source_file_offset(source, checked->document->plans.items[0]->offset);
-    if (pl_str_has(pl_line_holding(source->file, source->file.ptr + offset), "physicalPlanDescription") &&
-        pl_holds_measurements(source->file))
-        pl_results_add_unchecked(checked->results, NULL, PL_NOWHERE,
-                                 "only the plans of these events were read, and not what the run measured; give "
-                                 "planlint the event log as Spark wrote it",
-                                 true);
+    pl_plan *last = PL_LAST(document->plans);
+    if (self->damage)
+        pl_plan_add_damage(last, last->end, 0, self->damage);
+    if (has_unread_events(source, document->plans.items[0]))
+        pl_plan_add_damage(last, last->offset, 0,
+                           "only the plans of these events were read, and not what the run measured; give planlint "
+                           "the event log as Spark wrote it");
 }
 
 static void lint_document(const pl_settings *settings, const pl_document *document, pl_results *results) {
@@ -84,7 +91,7 @@ void pl_load_text(pl_loading *self, pl_str text) {
     checked->document = document;
     PL_EACH (i, document->errors)
         PL_PUSH(checked->arena, checked->results->errors, document->errors.items[i]);
-    report_unread_events(checked);
+    note_damage(self, source, document);
     if (!self->options.lints)
         return;
     lint_document(checked->settings, document, checked->results);

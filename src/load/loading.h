@@ -14,7 +14,8 @@ typedef struct pl_loading {
     pl_checked *checked;
     pl_load_options options;
     pl_reader *reader;
-    pl_buf head; // what has been read so far
+    pl_buf head;        // what has been read so far
+    const char *damage; // of the file as a whole, or NULL
 } pl_loading;
 
 struct pl_log_loader {
@@ -32,7 +33,7 @@ void pl_load_text(pl_loading *self, pl_str text);
 // NULL, or why a text that starts like this need not be read on.
 const char *pl_refuse_start(pl_loading *self, pl_str start);
 
-void pl_load_log(pl_loading *self, pl_log_layout layout);
-void pl_load_archive(pl_loading *self);
+void pl_load_log(pl_loading *input, pl_log_layout layout);
+void pl_load_archive(pl_loading *loading);
 
 #endif

@@ -81,13 +81,12 @@ static void load_compressed_text(pl_loading *self, pl_str start) {
         pl_loading_refuse(self, PL_TEXT_TOO_LARGE);
         return;
     }
+    self->damage = all.is_cut ? "the compressed file is cut off" : NULL;
     pl_load_text(self, text);
-    if (!checked->source && !checked->app && !checked->results->errors.count)
-        return;
-    if (all.error)
+    if (checked->app && all.is_cut)
+        pl_results_add_unchecked(checked->results, NULL, PL_NOWHERE, self->damage, true);
+    if (all.error && (checked->source || checked->app || checked->results->errors.count))
         pl_loading_fail(self, all.error);
-    else if (all.is_cut)
-        pl_results_add_unchecked(checked->results, NULL, PL_NOWHERE, "the compressed file is cut off", true);
 }
 
 static void load_compressed(pl_loading *self, const pl_codec *codec) {

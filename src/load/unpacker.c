@@ -14,7 +14,8 @@
     X(read_new) X(read_free) X(read_open) X(read_next_header) X(read_data) X(read_header_position) \
     X(read_support_filter_gzip) X(read_support_filter_zstd) X(read_support_filter_xz) X(read_support_filter_bzip2) \
     X(read_support_format_tar) X(read_support_format_zip_streamable) X(format) X(filter_bytes) X(error_string) \
-    X(entry_pathname) X(entry_filetype) X(entry_size) X(entry_size_is_set) X(entry_hardlink)
+    X(entry_pathname) X(entry_filetype) X(entry_size) X(entry_size_is_set) X(entry_hardlink) \
+    X(entry_is_encrypted)
 // clang-format on
 
 #ifdef __APPLE__
@@ -133,13 +134,13 @@ static void finish_member(pl_unpacker *self) {
     }
 }
 
-pl_reader *pl_unpacker_next(pl_unpacker *self, const char **name) {
+pl_member pl_unpacker_next(pl_unpacker *self) {
     for (finish_member(self); !self->error; finish_member(self)) {
         struct archive_entry *entry;
         locale_t usual = uselocale(self->utf8);
         int status = self->read_next_header(self->archive, &entry);
         bool has_entry = status == ARCHIVE_OK || status == ARCHIVE_WARN;
-        *name = has_entry ? self->entry_pathname(entry) : NULL;
+        const char *name = has_entry ? self->entry_pathname(entry) : NULL;
         uselocale(usual);
         if (!has_entry) {
             if (status != ARCHIVE_EOF || lacks_end_mark(self))
@@ -149,15 +150,19 @@ pl_reader *pl_unpacker_next(pl_unpacker *self, const char **name) {
         if (++self->members > PL_MAX_ARCHIVE_MEMBERS)
             fail(self,
                  pl_format(self->arena, "the archive has more than the limit of %d files", PL_MAX_ARCHIVE_MEMBERS));
+        name = name ? name : pl_format(self->arena, "file %lld", (long long)self->members);
+        if (self->entry_is_encrypted(entry))
+            return (pl_member){name, .obstacle = "this file is encrypted: unpack the archive"};
         self->is_in_member = true;
+        if (self->entry_filetype(entry) == AE_IFLNK)
+            return (pl_member){name, .obstacle = "a link in an archive is not followed: unpack the archive"};
         if (self->error || self->entry_filetype(entry) != AE_IFREG || self->entry_hardlink(entry))
             continue;
-        *name = *name ? *name : pl_format(self->arena, "file %lld", (long long)self->members);
         self->member = (pl_reader){read_member, .size = self->entry_size_is_set(entry) ? self->entry_size(entry) : -1,
                                    .nesting = self->source->nesting + 1};
-        return &self->member;
+        return (pl_member){name, &self->member};
     }
-    return NULL;
+    return (pl_member){0};
 }
 
 const char *pl_unpacker_error(const pl_unpacker *self) {

@@ -10,8 +10,14 @@ typedef struct pl_unpacker pl_unpacker;
 pl_unpacker *pl_unpacker_open(pl_arena *arena, pl_reader *reader, pl_str head);
 void pl_unpacker_close(pl_unpacker *self);
 
-// Moves on to the next file. Returns its reader, or NULL at the end or on an error. `name` lasts until the next call.
-pl_reader *pl_unpacker_next(pl_unpacker *self, const char **name);
+typedef struct pl_member {
+    const char *name; // NULL at the end, or on an error
+    pl_reader *reader;
+    const char *obstacle; // why it has no reader, or NULL
+} pl_member;
+
+// Moves on to the next file. The result lasts until the next call.
+pl_member pl_unpacker_next(pl_unpacker *self);
 
 // Why the archive could not be read to its end, or NULL.
 const char *pl_unpacker_error(const pl_unpacker *self);

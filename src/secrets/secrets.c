@@ -109,7 +109,8 @@ static void sift(pl_secret_search *search) {
         for (size_t lane = pl_first_lane(names); lane < width; lane++)
             if (names[lane] && rest.ptr + lane >= names_done)
                 names_done = find_at_name(search, rest.ptr + lane, names_done);
-        marks[width - 1] |= (signed char)is_run(bytes);
+        if (is_run(bytes))
+            marks[width - 1] = -1;
         for (size_t lane = pl_first_lane(marks); lane < width; lane++)
             if (marks[lane] && rest.ptr + lane >= runs_done)
                 runs_done = find_in_run(search, rest.ptr + lane, runs_done);

@@ -105,6 +105,15 @@ def test_an_archive_of_other_files_is_an_error_only_when_named(tmp_path):
     assert "where one file is needed" in run("normalize", tmp_path / "data.zip").stderr
 
 
+def test_a_link_that_is_named_like_a_plan_is_reported(tmp_path):
+    with tarfile.open(tmp_path / "a.tar", "w") as archive:
+        for name in "q.plan", "latest":
+            link = tarfile.TarInfo(name)
+            link.type, link.linkname = tarfile.SYMTYPE, "elsewhere"
+            archive.addfile(link)
+    assert [error["file"] for error in report(tmp_path)["errors"]] == [f"{tmp_path}/a.tar/q.plan"]
+
+
 def test_a_bomb_meets_a_limit():
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive, archive.open("zeros", "w") as member:

@@ -3,6 +3,7 @@
 import json
 
 import pytest
+from lsp_support import assert_covers, place, start_servers  # noqa: F401
 from support import ROOT, report, run
 
 URL = "jdbc:mysql://db/shop?password=hunter2"
@@ -84,3 +85,14 @@ def test_a_baseline_of_version_1_hides_findings_that_held_secrets():
     stored = ROOT / "tests" / "stored" / "v1" / "secrets"
     assert len(report("secret.plan", cwd=stored)["findings"]) == 2
     assert report("secret.plan", "--baseline", "baseline.json", cwd=stored)["findings"] == []
+
+
+def test_the_language_server_shows_no_secret_and_keeps_its_places(start):
+    client = start()
+    text = f"== Physical Plan ==\nFilter ((upper(s#1) = {URL}{'é' * 50}) AND (n#2 > 1))\n+- {SCAN}\n"
+    shown = client.open(text)
+    assert_covers(shown[0]["range"], text, text.splitlines()[1])
+    answers = json.dumps([shown, client.ask("hover", 1, 0), client.ask("documentSymbol")])
+    assert "password=" in answers and "hunter2" not in answers
+    definition = client.ask("definition", *place(text, "(|n#2 > 1"))
+    assert definition["range"]["start"] == dict(zip(("line", "character"), place(text, ",|n#2]"), strict=True))

@@ -86,6 +86,7 @@ def test_a_compressed_plan_is_read_as_far_as_it_goes(tmp_path):
     assert rules(report(tmp_path)) == rules(report("-", stdin=CROSS)) != set()
     assert run("normalize", tmp_path / "q.plan.gz").stdout == run("normalize", "-", stdin=CROSS).stdout
     assert "is cut off" in reasons(report("-", stdin=gzip.compress(CROSS.encode())[:-4]))
+    assert run("normalize", "--strict", "-", stdin=gzip.compress(CROSS.encode())[:-4]).returncode == 2
 
 
 @pytest.mark.parametrize("empty", [1, 2, 3])
