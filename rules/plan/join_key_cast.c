@@ -1,8 +1,11 @@
 #include "analysis/describe.h"
 #include "analysis/lineage.h"
 #include "analysis/tables.h"
-#include "fix/rewriter.h"
+#include "fix/sql.h"
 #include "lint/rule.h"
+#include "plan/function.h"
+
+// Deciding
 
 typedef enum family {
     FAMILY_UNKNOWN,
@@ -11,16 +14,12 @@ typedef enum family {
     FAMILY_TIME
 } family;
 
-static bool is_floating(pl_str type) {
-    return pl_str_is(type, "double") || pl_str_is(type, "float");
-}
-
-static family family_of(pl_str type) {
-    if (pl_is_string_type(type))
+static family family_of(const pl_data_type *type) {
+    if (pl_type_is_string(type))
         return FAMILY_STRING;
-    if (pl_is_integer_type(type) || is_floating(type) || pl_str_starts(type, "decimal"))
+    if (pl_type_is_numeric(type))
         return FAMILY_NUMBER;
-    return pl_str_is(type, "date") || pl_str_starts(type, "timestamp") ? FAMILY_TIME : FAMILY_UNKNOWN;
+    return type->kind == PL_TYPE_DATE || pl_type_is_timestamp(type) ? FAMILY_TIME : FAMILY_UNKNOWN;
 }
 
 // One side of an equality of the join.
@@ -28,22 +27,12 @@ typedef struct join_key {
     pl_op *input;
     const pl_expr *cast;    // NULL when there is none
     const pl_expr *subject; // without the cast
-    pl_str type;            // of the subject
+    const pl_data_type *from, *to;
+    bool is_null_safe;       // or in a coalesce() of the user's, which prints alike
+    pl_op *shuffled_buckets; // the bucketed table that its rows come straight from, if they are shuffled all the same
 } join_key;
 
-static join_key read_key(pl_lint *lint, pl_op *input, const pl_expr *expr) {
-    while (expr->first && (pl_expr_is_call(expr, "knownfloatingpointnormalized") ||
-                           pl_expr_is_call(expr, "normalizenanandzero") || pl_expr_is_call(expr, "coalesce")))
-        expr = expr->first;
-    join_key key = {input, expr->kind == PL_EXPR_CAST ? expr : NULL, expr};
-    while (key.subject->kind == PL_EXPR_CAST && key.subject->first)
-        key.subject = key.subject->first;
-    key.type = pl_type_of(lint->analysis, input, key.subject)->text;
-    return key;
-}
-
-// The bucketed table that the key's rows come straight from, if they are shuffled all the same.
-static pl_op *shuffled_buckets(pl_lint *lint, const join_key *key) {
+static pl_op *find_shuffled_buckets(pl_analysis *analysis, const join_key *key) {
     pl_op *op = key->input;
     size_t shuffles = 0;
     for (; pl_op_has(op, PL_IS_PLUMBING) || pl_op_is(op, PL_OP_SORT) || pl_op_is(op, PL_OP_SHUFFLE) ||
@@ -51,95 +40,203 @@ static pl_op *shuffled_buckets(pl_lint *lint, const join_key *key) {
          op = pl_op_input(op, 0))
         shuffles += pl_op_is(op, PL_OP_SHUFFLE);
     bool has_buckets = pl_op_is(op, PL_OP_SCAN) && (pl_op_scan(op)->has_unused_buckets || pl_op_scan(op)->is_bucketed);
-    if (shuffles != 1 || !has_buckets)
-        return NULL;
-    pl_definition origin = pl_trace_column(lint->analysis, key->input, key->subject);
-    return origin.op == op ? op : NULL;
+    return shuffles == 1 && has_buckets && pl_trace_column(analysis, key->input, key->subject).op == op ? op : NULL;
 }
 
-static const char *name_key(pl_lint *lint, const join_key *key) {
-    pl_definition origin = pl_trace_column(lint->analysis, key->input, key->subject);
-    const char *table = pl_op_is(origin.op, PL_OP_SCAN) ? pl_sole_table(lint->analysis, origin.op) : NULL;
-    return pl_format(lint->arena, "%s%s%s", table ? table : "", table ? "." : "",
-                     pl_expr_show(lint->arena, table ? origin.column : key->subject));
-}
-
-static const char *describe_key(pl_lint *lint, const join_key *key) {
-    return key->type.len ? pl_format(lint->arena, "%s (%.*s)", name_key(lint, key), PL_STR_ARG(key->type))
-                         : name_key(lint, key);
+static join_key read_key(pl_analysis *analysis, pl_op *join, size_t side, const pl_expr *expr) {
+    join_key key = {pl_op_input(join, side)};
+    for (; expr->first && (pl_expr_is_call(expr, "coalesce") || pl_inside_internal_call(expr) == expr->first);
+         expr = expr->first)
+        key.is_null_safe |= pl_expr_is_call(expr, "coalesce");
+    key.cast = expr->kind == PL_EXPR_CAST ? expr : NULL;
+    for (key.subject = expr; key.subject->kind == PL_EXPR_CAST && key.subject->first;)
+        key.subject = key.subject->first;
+    key.from = pl_type_of(analysis, key.input, key.subject);
+    key.to = pl_cast_type(analysis->arena, key.cast);
+    key.shuffled_buckets = pl_op_is_shuffle_join(join) ? find_shuffled_buckets(analysis, &key) : NULL;
+    return key;
 }
 
 static bool changes_family(const join_key *key) {
-    family from = family_of(key->type), to = key->cast ? family_of(key->cast->name) : FAMILY_UNKNOWN;
-    // Spark drops a cast that changes nothing, so what is cast to a string was none.
-    return to == FAMILY_STRING ? from != FAMILY_STRING : from == FAMILY_STRING && to != FAMILY_UNKNOWN;
+    family from = family_of(key->from), to = family_of(key->to);
+    // Spark drops a cast that changes nothing, so what is cast to a plain string was none.
+    return to == FAMILY_STRING ? from != FAMILY_STRING && !key->to->collation.len
+                               : from == FAMILY_STRING && to != FAMILY_UNKNOWN;
 }
 
-static const char *describe_harm(pl_lint *lint, const join_key *key) {
-    if (family_of(key->cast->name) == FAMILY_STRING)
+// Whether different values stay different, and none becomes NULL.
+static bool loses_nothing(const join_key *key) {
+    if (!key->cast || key->cast->first != key->subject)
+        return false;
+    if (pl_type_widens(key->from, key->to))
+        return true;
+    return key->to->kind == PL_TYPE_STRING && !key->to->collation.len &&
+           (pl_type_is_integral(key->from) || key->from->kind == PL_TYPE_DECIMAL || key->from->kind == PL_TYPE_DATE);
+}
+
+typedef struct mismatch {
+    join_key key, other; // the first is the one that is cast
+    bool is_found;
+    bool defeats_buckets;
+    bool have_same_type; // so that the casts are the user's own
+    bool casts_change_nothing;
+    bool is_certain_waste;
+} mismatch;
+
+static mismatch find_mismatch(const join_key *keys) {
+    bool defeats[2] = {keys[0].shuffled_buckets && keys[0].cast, keys[1].shuffled_buckets && keys[1].cast};
+    size_t side = defeats[0] || defeats[1] ? !defeats[0] : !changes_family(&keys[0]);
+    mismatch found = {keys[side], keys[!side], .defeats_buckets = defeats[side]};
+    const join_key *key = &found.key, *other = &found.other;
+    found.is_found = found.defeats_buckets || changes_family(key);
+    found.have_same_type = pl_type_is_known(key->from) && pl_str_equal(key->from->text, other->from->text);
+    found.casts_change_nothing = found.have_same_type && loses_nothing(key) && loses_nothing(other);
+    // No plan prints the bucket columns, a date in a string is seldom spelled in two ways, and two strings that the
+    // user parses may match only so.
+    bool has_time = family_of(key->from) == FAMILY_TIME || family_of(key->to) == FAMILY_TIME;
+    bool is_deliberate = found.have_same_type && !found.casts_change_nothing;
+    found.is_certain_waste =
+        !is_deliberate && ((key->shuffled_buckets && other->shuffled_buckets) || (changes_family(key) && !has_time));
+    return found;
+}
+
+// Speaking
+
+// "orders.code". `is_identity` keeps the spelling that fingerprints are made from.
+static const char *name_key(pl_lint *lint, const join_key *key, bool is_identity) {
+    pl_definition origin = pl_trace_column(lint->analysis, key->input, key->subject);
+    const char *table = pl_op_is(origin.op, PL_OP_SCAN) ? pl_sole_table(lint->analysis, origin.op) : NULL;
+    const pl_expr *value = table ? origin.column : key->subject;
+    return pl_format(lint->arena, "%s%s%s", table ? table : "", table ? "." : "",
+                     is_identity ? pl_expr_show(lint->arena, value) : pl_sql_show(lint->analysis, key->input, value));
+}
+
+static const char *describe_key(pl_lint *lint, const join_key *key) {
+    const char *name = name_key(lint, key, false);
+    return pl_type_is_known(key->from) ? pl_format(lint->arena, "%s (%.*s)", name, PL_STR_ARG(key->from->text)) : name;
+}
+
+static const char *describe_cost(pl_lint *lint, const mismatch *found) {
+    const join_key *key = &found->key;
+    if (found->defeats_buckets)
+        return pl_format(lint->arena, "it shuffles %s, which buckets on %s would have spared",
+                         pl_describe_rows(lint->analysis, key->input),
+                         pl_sql_show(lint->analysis, key->input, key->subject));
+    if (found->casts_change_nothing)
+        return "every key of both sides is turned into text, which is slower to hash and compare";
+    if (family_of(key->to) == FAMILY_STRING)
         return "every key is turned into text, and matches only if it is spelled the same: 7 does not match '007' or "
                "'7.0'";
-    if (is_floating(key->cast->name))
+    if (pl_type_is_floating(key->to))
         return "every key is parsed as a floating-point number, so different keys of more than 15 digits can match";
-    return pl_format(
-        lint->arena, "every key is parsed: %stext that is no %.*s matches nothing or, in ANSI mode, fails the query",
-        family_of(key->cast->name) == FAMILY_NUMBER ? "'007' matches 7, and " : "", PL_STR_ARG(key->cast->name));
+    return pl_format(lint->arena,
+                     "every key is parsed: %stext that is no %.*s matches nothing or, in ANSI mode, fails the query",
+                     family_of(key->to) == FAMILY_NUMBER ? "'007' matches 7, and " : "", PL_STR_ARG(key->to->text));
 }
 
-static const char *advise(pl_lint *lint, const join_key *key, const join_key *other, bool is_bucketed) {
-    const char *name = name_key(lint, key), *other_name = name_key(lint, other);
-    if (key->type.len && pl_str_equal(key->type, other->type))
-        return pl_format(lint->arena, "remove the casts and join on %s = %s, which are both %.*s", name, other_name,
-                         PL_STR_ARG(key->type));
-    if (is_bucketed && key->type.len && !shuffled_buckets(lint, other))
-        return pl_format(lint->arena, "if its values fit, cast the other side instead: %s = CAST(%s AS %.*s)", name,
-                         other_name, PL_STR_ARG(key->type));
-    if (other->type.len && key->subject->kind == PL_EXPR_COLUMN)
-        return pl_format(lint->arena, "store %s as %.*s, like %s, or join on columns of one type", name,
-                         PL_STR_ARG(other->type), other_name);
-    return pl_format(lint->arena, "give %s and %s one type before the join, and check for values that do not convert",
-                     name, other_name);
+// An edit of the join's equality, in the names that the keys have at the join. It has no code if those cannot be typed.
+static pl_fix_edit compare_keys(pl_lint *lint, pl_op *join, const mismatch *found, const char *other_type) {
+    pl_arena *arena = lint->arena;
+    const join_key *key = &found->key, *other = &found->other;
+    const char *names[2] = {pl_sole_table(lint->analysis, pl_op_input(join, 0)),
+                            pl_sole_table(lint->analysis, pl_op_input(join, 1))};
+    bool are_named = names[0] && names[1] && strcmp(names[0], names[1]) != 0;
+    const char *left = are_named ? names[0] : "left", *right = are_named ? names[1] : "right";
+    const char *own = pl_sql_qualified(lint->analysis, join, key->subject, left, right),
+               *others = pl_sql_qualified(lint->analysis, join, other->subject, left, right);
+    if (!own || !others || key->is_null_safe)
+        return (pl_fix_edit){0};
+    const char *old = pl_format(arena, "%s = %s", pl_sql_show(lint->analysis, join, key->cast),
+                                pl_sql_show(lint->analysis, join, other->cast ? other->cast : other->subject));
+    return pl_replace_expression(join, old,
+                                 other_type ? pl_format(arena, "%s = CAST(%s AS %s)", own, others, other_type)
+                                            : pl_format(arena, "%s = %s", own, others));
 }
 
-static void check_pair(pl_lint *lint, pl_op *join, const join_key *keys) {
-    pl_op *buckets[2] = {0};
-    for (size_t side = 0; side < 2 && pl_op_is_shuffle_join(join); side++)
-        buckets[side] = shuffled_buckets(lint, &keys[side]);
-    bool is_bucketed = (buckets[0] && keys[0].cast) || (buckets[1] && keys[1].cast);
-    size_t side = is_bucketed ? !(buckets[0] && keys[0].cast) : !changes_family(&keys[0]);
-    const join_key *key = &keys[side], *other = &keys[!side];
-    if (!is_bucketed && !changes_family(key))
-        return;
+static pl_fix remove_casts(pl_lint *lint, pl_op *join, const mismatch *found) {
+    pl_arena *arena = lint->arena;
+    const char *name = name_key(lint, &found->key, false), *other = name_key(lint, &found->other, false),
+               *type = pl_str_copy(arena, found->key.from->text);
+    pl_fix_edit edit = compare_keys(lint, join, found, NULL);
+    pl_fix fix =
+        pl_manual_fix(pl_format(arena, "remove the casts from %s and %s, which are both %s", name, other, type));
+    if (edit.code)
+        fix = pl_exact_fix(
+            arena, 0,
+            pl_reword(edit, pl_format(arena, "remove the casts and join on %s, which are both %s", edit.code, type)));
+    if (!found->casts_change_nothing)
+        pl_fix_assume(arena, &fix,
+                      pl_format(arena,
+                                pl_type_is_string(found->key.from)
+                                    ? "%s and %s spell each key in one way only, and every key is a valid %.*s"
+                                    : "no two different values of %s and %s are the same %.*s",
+                                name, other, PL_STR_ARG(found->key.to->text)));
+    return fix;
+}
+
+static pl_fix advise(pl_lint *lint, pl_op *join, const mismatch *found) {
+    pl_arena *arena = lint->arena;
+    const join_key *key = &found->key, *other = &found->other;
+    const char *name = name_key(lint, key, false), *other_name = name_key(lint, other, false);
+    if (found->have_same_type)
+        return remove_casts(lint, join, found);
+    const char *type = pl_str_copy(arena, key->from->text);
+    bool can_narrow = found->defeats_buckets && !other->shuffled_buckets && !other->cast &&
+                      pl_type_is_integral(key->from) && pl_type_is_integral(other->from);
+    pl_fix_edit edit = can_narrow ? compare_keys(lint, join, found, type) : (pl_fix_edit){0};
+    if (edit.code) {
+        pl_fix fix = pl_exact_fix(arena, PL_FEWER_SHUFFLES,
+                                  pl_reword(edit, pl_format(arena, "cast the other side instead: %s", edit.code)));
+        pl_fix_assume(arena, &fix, pl_format(arena, "every value of %s fits the type %s", other_name, type));
+        return fix;
+    }
+    if (pl_type_is_known(other->from) && key->subject->kind == PL_EXPR_COLUMN) {
+        // Text is what should become a number or a date, whichever side was cast.
+        bool swaps =
+            pl_type_is_string(other->from) && other->subject->kind == PL_EXPR_COLUMN && pl_type_is_known(key->from);
+        return pl_manual_fix(pl_format(
+            arena,
+            "store %s as %.*s, like %s, so that the join needs no cast; check first for values that do not convert%s",
+            swaps ? other_name : name, PL_STR_ARG(swaps ? key->from->text : other->from->text),
+            swaps ? name : other_name, swaps ? " or that have leading zeros, which would then match" : ""));
+    }
+    return pl_manual_fix(
+        pl_format(arena, "give %s and %s one type where they are stored, and check for values that do not convert",
+                  name, other_name));
+}
+
+static void report(pl_lint *lint, pl_op *join, const mismatch *found) {
+    pl_arena *arena = lint->arena;
+    const join_key *key = &found->key, *other = &found->other;
     pl_finding *finding =
-        pl_report(lint, join, pl_format(lint->arena, "%s|%s", name_key(lint, key), name_key(lint, other)));
-    if (!finding)
-        return;
-    finding->message = pl_format(lint->arena, "this join casts %s to %.*s to match %s%s", describe_key(lint, key),
-                                 PL_STR_ARG(key->cast->name), describe_key(lint, other),
-                                 is_bucketed ? ", so it cannot use the table's buckets" : "");
-    finding->at.label = pl_format(lint->arena, "on %s", pl_describe_join_keys(join));
-    finding->cost =
-        is_bucketed ? pl_format(lint->arena, "it shuffles %s, which buckets on %s would have spared",
-                                pl_describe_rows(lint->analysis, key->input), pl_expr_show(lint->arena, key->subject))
-                    : describe_harm(lint, key);
-    finding->fix.text = advise(lint, key, other, is_bucketed);
-    // No plan prints the bucket columns, and a date in a string is seldom spelled in two ways.
-    bool has_time = family_of(key->type) == FAMILY_TIME || family_of(key->cast->name) == FAMILY_TIME;
-    if (!(buckets[0] && buckets[1]) && (!changes_family(key) || has_time))
+        pl_report(lint, join, pl_format(arena, "%s|%s", name_key(lint, key, true), name_key(lint, other, true)));
+    const char *consequence = found->defeats_buckets ? ", so it cannot use the table's buckets" : "";
+    finding->message = found->have_same_type
+                           ? pl_format(arena, "this join casts both %s and %s to %.*s%s", describe_key(lint, key),
+                                       describe_key(lint, other), PL_STR_ARG(key->to->text), consequence)
+                           : pl_format(arena, "this join casts %s to %.*s to match %s%s", describe_key(lint, key),
+                                       PL_STR_ARG(key->to->text), describe_key(lint, other), consequence);
+    finding->at.label = pl_format(arena, "on %s = %s", pl_sql_show(lint->analysis, join, key->cast),
+                                  pl_sql_show(lint->analysis, join, other->cast ? other->cast : other->subject));
+    finding->cost = describe_cost(lint, found);
+    finding->fix = advise(lint, join, found);
+    if (!found->is_certain_waste)
         finding->severity = PL_INFO;
-    pl_relate(lint, finding, is_bucketed ? buckets[side] : NULL, "bucketed");
+    pl_relate(lint, finding, found->defeats_buckets ? key->shuffled_buckets : NULL, "bucketed");
 }
 
 static void visit(pl_lint *lint, pl_op *join) {
-    if ((join->plan->lacks & PL_LACKS_COLUMNS) || (!pl_str_has(pl_op_clause_text(join, PL_LEFT_KEYS), "cast(") &&
-                                                   !pl_str_has(pl_op_clause_text(join, PL_RIGHT_KEYS), "cast(")))
+    if ((join->plan->lacks & PL_LACKS_COLUMNS) ||
+        (!pl_op_may_hold(join, PL_LEFT_KEYS, PL_A_CAST) && !pl_op_may_hold(join, PL_RIGHT_KEYS, PL_A_CAST)))
         return;
-    pl_exprs left = pl_keys_of(lint->arena, pl_op_clause(join, PL_LEFT_KEYS)),
-             right = pl_keys_of(lint->arena, pl_op_clause(join, PL_RIGHT_KEYS));
+    pl_exprs left = pl_keys_of(lint->arena, pl_op_expr(join, PL_LEFT_KEYS)),
+             right = pl_keys_of(lint->arena, pl_op_expr(join, PL_RIGHT_KEYS));
     for (size_t i = 0; left.count == right.count && i < left.count; i++) {
-        join_key keys[2] = {read_key(lint, pl_op_input(join, 0), left.items[i]),
-                            read_key(lint, pl_op_input(join, 1), right.items[i])};
-        check_pair(lint, join, keys);
+        join_key keys[2] = {read_key(lint->analysis, join, 0, left.items[i]),
+                            read_key(lint->analysis, join, 1, right.items[i])};
+        mismatch found = find_mismatch(keys);
+        if (found.is_found)
+            report(lint, join, &found);
     }
 }
 

@@ -1,37 +1,158 @@
 #include "analysis/describe.h"
 #include "analysis/partitions.h"
+#include "analysis/pushdown.h"
 #include "analysis/tables.h"
-#include "base/hash.h"
 #include "base/units.h"
-#include "fix/rewrite.h"
+#include "fix/condition_fix.h"
 #include "lint/rule.h"
 #include "plan/canonical.h"
 #include "plan/function.h"
 
-enum {
-    FROM_BELOW = 1,
-    FROM_ABOVE = 2
-};
+// The terms of one filter that wrap a column in the same way, as the two bounds of a BETWEEN do.
+typedef struct fault {
+    const pl_condition *first;
+    pl_exprs terms;
+    pl_rewrite rewrite;
+    const pl_expr *padding; // of a CHAR column, which is Spark's doing
+    pl_inferred_twin twin;
+    bool drops_many;    // rows, by the form of its tests
+    bool needs_pruning; // its rewrite may skip nothing, where a filter on the partitions would
+} fault;
+typedef PL_VEC(fault *) faults;
 
-static bool skips_data(pl_scan_format format) {
-    return format == PL_FORMAT_PARQUET || format == PL_FORMAT_ORC || format == PL_FORMAT_ICEBERG ||
-           format == PL_FORMAT_JDBC;
+// Deciding
+
+typedef struct column_state {
+    unsigned bounds;  // pl_bound, of the conditions that are pushed down
+    bool has_rewrite; // some wrapped condition on it has one
+    bool is_partition;
+} column_state;
+
+static column_state *state_of(pl_arena *arena, pl_map *columns, const pl_expr *column) {
+    void **slot = pl_map_slot(arena, columns, pl_expr_hash(column));
+    return *slot = *slot ? *slot : PL_NEW(arena, column_state);
 }
 
-// These still read every byte, but drop rows while they parse them.
-static bool skips_parsing(pl_scan_format format) {
-    return format == PL_FORMAT_CSV || format == PL_FORMAT_JSON || format == PL_FORMAT_AVRO;
+static void note_bounds(pl_arena *arena, pl_map *columns, const pl_expr *expr, unsigned bounds) {
+    if (pl_is_column_path(expr))
+        state_of(arena, columns, expr)->bounds |= bounds;
+    else
+        for (const pl_expr *child = expr->first; child; child = child->next)
+            note_bounds(arena, columns, child, bounds);
 }
 
-static bool is_starred(const pl_expr *filter) {
-    return filter->is_starred;
+static pl_map describe_columns(pl_arena *arena, pl_op *scan, const pl_conditions *conditions) {
+    pl_map columns = {0};
+    pl_exprs partition_columns = pl_scan_ends_with_schema(scan) ? (pl_exprs){0} : pl_partition_columns(scan);
+    PL_EACH (i, partition_columns)
+        state_of(arena, &columns, partition_columns.items[i])->is_partition = true;
+    PL_EACH (i, *conditions)
+        if (conditions->items[i].reach == PL_REACH_PUSHABLE)
+            note_bounds(arena, &columns, conditions->items[i].term, pl_bounds_of(conditions->items[i].term));
+    return columns;
 }
 
-static bool takes_filters(pl_op *scan) {
-    pl_scan_format format = pl_op_scan(scan)->format;
-    return skips_data(format) || skips_parsing(format) ||
-           (format == PL_FORMAT_UNKNOWN && pl_expr_find(pl_op_clause(scan, PL_PUSHED_FILTERS), is_starred));
+static bool is_year(const pl_condition *condition) {
+    return pl_expr_is_call(condition->wrapper, "year");
 }
+
+static faults group_blocked_terms(pl_arena *arena, pl_op *scan, const pl_conditions *conditions, pl_map *columns) {
+    pl_map by_key = {0};
+    faults all = {0};
+    PL_EACH (i, *conditions) {
+        const pl_condition *condition = &conditions->items[i];
+        // Where the scan's text is cut, a column without a type may be a partition column after all.
+        if (condition->reach != PL_REACH_BLOCKED || state_of(arena, columns, condition->column)->is_partition ||
+            (scan->cut && !pl_type_is_known(pl_scan_column_type(scan, condition->column))) ||
+            !pl_source_tests(scan, condition->column))
+            continue;
+        void **slot = pl_map_slot(arena, &by_key, pl_rewrite_key(condition));
+        if (!*slot)
+            PL_PUSH(arena, all, *slot = PL_NEW(arena, fault));
+        fault *same = *slot;
+        // A year leads its month and day.
+        if (!same->first || (is_year(condition) && !is_year(same->first)))
+            same->first = condition;
+        PL_PUSH(arena, same->terms, condition->term);
+    }
+    return all;
+}
+
+// Whether other conditions already tell the source as much as a fix would.
+static bool is_covered(const fault *found, const column_state *column) {
+    unsigned bounds = column->bounds & PL_BOTH_BOUNDS;
+    if (!found->rewrite.sql)
+        return bounds || column->has_rewrite;
+    return bounds == PL_BOTH_BOUNDS || (found->rewrite.bounds && !(found->rewrite.bounds & ~column->bounds));
+}
+
+// A test for some values drops most rows; one for all but some values drops few, and pushing it down would skip little.
+static bool drops_many(const fault *found) {
+    PL_EACH (i, found->terms) {
+        unsigned bounds = pl_bounds_of(found->terms.items[i]);
+        bool is_range = bounds == PL_LOWER_BOUND || bounds == PL_UPPER_BOUND;
+        if (found->terms.items[i]->kind != PL_EXPR_NOT && (found->rewrite.sql || found->first->is_udf || !is_range))
+            return true;
+    }
+    return false;
+}
+
+static bool needs_pruning(pl_op *scan, const pl_condition *condition) {
+    return (pl_may_be_int96(scan, condition->column) || pl_pushdown_of(scan).skipping == PL_SKIPS_PARSING) &&
+           pl_tests_time(scan, condition) && pl_unpruned_time_partition(scan).column;
+}
+
+static faults find_faults(pl_analysis *analysis, pl_op *scan, const pl_conditions *conditions) {
+    pl_arena *arena = analysis->arena;
+    pl_map columns = describe_columns(arena, scan, conditions);
+    faults groups = group_blocked_terms(arena, scan, conditions, &columns), kept = {0};
+    PL_EACH (i, groups) {
+        fault *found = groups.items[i];
+        if (!found->first->is_udf)
+            found->rewrite = pl_rewrite_terms(analysis, scan, &found->terms);
+        state_of(arena, &columns, found->first->column)->has_rewrite |= found->rewrite.sql != NULL;
+    }
+    PL_EACH (i, groups) {
+        fault *found = groups.items[i];
+        if (found->rewrite.is_useless || is_covered(found, state_of(arena, &columns, found->first->column)))
+            continue;
+        found->twin = pl_find_inferred_twin(analysis, found->first);
+        if (found->twin.is_original)
+            continue;
+        found->padding = pl_expr_find(found->first->wrapper, pl_is_char_padding);
+        found->drops_many = drops_many(found);
+        found->needs_pruning = needs_pruning(scan, found->first);
+        PL_PUSH(arena, kept, found);
+    }
+    return kept;
+}
+
+// A JDBC source stars the filters that it takes. It takes every plain comparison unless it was told not to.
+typedef struct refusal {
+    const pl_condition *first;       // NULL when it takes them
+    const pl_expr *sensitive_column; // that the database may compare otherwise than Spark
+} refusal;
+
+static refusal find_refusal(pl_op *scan, const pl_conditions *conditions) {
+    refusal found = {0};
+    const pl_expr *pushed = pl_op_expr(scan, PL_PUSHED_FILTERS);
+    if (!pushed || !pushed->count || pushed->is_partial || pl_handles_a_filter(scan) || pl_op_scan(scan)->is_v2)
+        return found;
+    PL_EACH (i, *conditions) {
+        const pl_condition *condition = &conditions->items[i];
+        if (condition->reach != PL_REACH_PUSHABLE || !condition->column)
+            continue;
+        found.first = found.first ? found.first : condition;
+        pl_exprs columns = {0};
+        pl_expr_columns(scan->plan->arena, condition->term, &columns);
+        PL_EACH (column, columns)
+            if (!found.sensitive_column && pl_source_may_disagree(scan, columns.items[column]))
+                found.sensitive_column = columns.items[column];
+    }
+    return found;
+}
+
+// Speaking
 
 static const char *describe_cost(pl_lint *lint, pl_op *scan, pl_op *filter) {
     const pl_statistics *read = pl_statistics_of(lint->analysis, scan),
@@ -43,231 +164,155 @@ static const char *describe_cost(pl_lint *lint, pl_op *scan, pl_op *filter) {
                          pl_format_count(lint->arena, kept->max_rows));
     const char *size = pl_describe_size(lint->analysis, scan);
     const char *rows = size ? pl_format(lint->arena, "%s (%s)", table, size) : table;
-    if (pl_op_scan(scan)->format == PL_FORMAT_JDBC)
+    switch (pl_pushdown_of(scan).skipping) {
+    case PL_SKIPS_REMOTELY:
         return pl_format(lint->arena, "the database sends the rows of %s that this condition then drops", rows);
-    if (skips_parsing(pl_op_scan(scan)->format))
+    case PL_SKIPS_PARSING:
         return pl_format(lint->arena, "rows of %s are parsed in full before this condition drops them", rows);
-    return pl_format(lint->arena, "this condition skips no part of %s: Spark reads the rows and then drops them", rows);
+    default:
+        return pl_format(lint->arena, "this condition skips no part of %s: Spark reads the rows and then drops them",
+                         rows);
+    }
 }
 
-static pl_finding *report(pl_lint *lint, pl_op *scan, pl_op *filter, const char *condition) {
-    const char *table = pl_name_rows(lint->analysis, scan);
-    pl_finding *finding = pl_report(lint, filter, pl_format(lint->arena, "%s|%s", table, condition));
-    if (!finding)
-        return NULL;
-    finding->at.label = condition;
-    finding->cost = describe_cost(lint, scan, filter);
-    finding->bytes = pl_size_of(lint->analysis, scan).bytes;
-    pl_relate(lint, finding, scan, pl_format(lint->arena, "reads %s without it", table));
+static const char *describe_gain(pl_op *scan, const pl_expr *column) {
+    if (pl_may_be_int96(scan, column))
+        return "Parquet skips row groups outside the range, unless the files hold INT96 timestamps, as Spark writes "
+               "them without spark.sql.parquet.outputTimestampType=TIMESTAMP_MICROS";
+    pl_skipping skipping = pl_pushdown_of(scan).skipping;
+    return skipping == PL_SKIPS_REMOTELY        ? "the database sends only the rows that match"
+           : skipping == PL_SKIPS_BY_STATISTICS ? "the scan skips the parts whose statistics rule the condition out"
+                                                : NULL;
+}
+
+// `about` is the finding's identity within its table.
+static pl_finding *report(pl_lint *lint, pl_op *scan, const pl_condition *condition, const pl_exprs *terms,
+                          const char *about) {
+    pl_analysis *analysis = lint->analysis;
+    pl_finding *finding =
+        pl_report(lint, condition->filter, pl_format(lint->arena, "%s|%s", pl_identify_rows(analysis, scan), about));
+    finding->terms = *terms;
+    finding->at.label = pl_sql_show_all(analysis, condition->filter, terms, " AND ");
+    finding->cost = describe_cost(lint, scan, condition->filter);
+    finding->bytes = pl_size_of(analysis, scan).bytes;
+    pl_relate(lint, finding, scan, pl_format(lint->arena, "reads %s without it", pl_name_rows(analysis, scan)));
     return finding;
 }
 
-// Spark adds a time zone, "None" or flags to the arguments that the user wrote.
-static const char *show_wrapper(pl_lint *lint, const pl_expr *wrapper) {
-    pl_buf text = {.arena = lint->arena};
-    for (pl_str rest = pl_str_of(pl_expr_show(lint->arena, wrapper)); rest.len;) {
-        if (pl_str_eat(&rest, ", Some(")) {
-            pl_str_split(&rest, ')');
-            rest = pl_str_drop(rest, pl_str_before(rest, ")").len);
-        } else if (pl_str_eat(&rest, ", None)")) {
-            pl_buf_puts(&text, ")");
-        } else {
-            pl_buf_add(&text, pl_str_take(rest, 1));
-            rest = pl_str_drop(rest, 1);
-        }
-    }
-    return pl_buf_text(&text);
-}
-
-static bool is_arithmetic(const pl_expr *expr) {
-    return expr->kind == PL_EXPR_BINARY && expr->name.len == 1 && strchr("+-*/", expr->name.ptr[0]);
-}
-
-static const char *advise(pl_lint *lint, pl_op *scan, const pl_condition *condition, pl_rewrite rewrite) {
-    const char *column = pl_sql_name(lint->arena, condition->column);
-    if (rewrite.sql)
-        return rewrite.assumption ? pl_format(lint->arena, "if %s, write %s", rewrite.assumption, rewrite.sql)
-                                  : pl_format(lint->arena, "write %s", rewrite.sql);
-    if (condition->is_udf)
-        return pl_format(lint->arena,
-                         "test %s with built-in comparisons in place of the UDF, or add such a test beside it", column);
-    if (pl_op_scan(scan)->format == PL_FORMAT_JDBC)
-        return pl_format(
-            lint->arena,
-            "put the condition in the database's own SQL, as in dbtable=\"(SELECT * FROM %s WHERE ...) t\"",
-            pl_name_rows(lint->analysis, scan));
+static const char *name_obstacle(pl_lint *lint, const pl_condition *condition) {
     const pl_expr *wrapper = condition->wrapper;
-    pl_str type = pl_scan_type_of(scan, condition->column);
-    if (is_arithmetic(wrapper))
-        return pl_format(lint->arena,
-                         "move the arithmetic to the constant's side, so that %s stands alone; mind rounding", column);
-    pl_comparison inner;
-    if (pl_expr_is_call(wrapper, "CASE") || pl_expr_is_call(wrapper, "if") || pl_as_comparison(wrapper, &inner))
-        return pl_format(
-            lint->arena,
-            "in place of the CASE or when(), compare %s itself with constants, joined by AND and OR; mind NULL",
-            column);
-    bool is_text = !type.len || pl_str_is(type, "string");
-    if (wrapper->kind == PL_EXPR_CAST && wrapper->first == condition->column && !is_text &&
-        !pl_str_is(wrapper->name, "string"))
-        return pl_format(lint->arena,
-                         "compare %s itself with constants of its own type, %.*s; use a range if the cast rounds",
-                         column, PL_STR_ARG(type));
-    return pl_format(lint->arena,
-                     "also compare %s itself with constants (=, <, IN%s), or store %s as a column and filter on that",
-                     column, is_text ? ", LIKE 'prefix%'" : "", show_wrapper(lint, wrapper));
-}
-
-// A test for some values drops most rows; one for all but some values drops few, and pushing it down would skip little.
-static bool is_selective(const pl_expr *term) {
+    const char *shown = pl_sql_show(lint->analysis, condition->filter, wrapper);
     pl_comparison comparison;
-    return term->kind != PL_EXPR_NOT && !(pl_as_comparison(term, &comparison) && strchr("<>", comparison.op[0]) &&
-                                          strcmp(comparison.op, "<=>") != 0);
+    pl_pattern pattern;
+    if (condition->is_udf)
+        return pl_format(lint->arena, "the UDF in %s", shown);
+    if (pl_as_pattern(wrapper, &pattern))
+        return pl_format(lint->arena, "the %s in %s",
+                         !pattern.is_general                  ? "CASE or IF"
+                         : pl_expr_is_binary(wrapper, "LIKE") ? "pattern"
+                                                              : "regular expression",
+                         shown);
+    if (pl_is_choice(wrapper))
+        return pl_format(lint->arena, "the CASE, IF or nullif() on %s", pl_sql_name(lint->arena, condition->column));
+    if (pl_is_tuple(wrapper))
+        return pl_format(lint->arena, "comparing %s as a whole", shown);
+    bool is_test =
+        wrapper->kind != PL_EXPR_CALL && (pl_as_comparison(wrapper, &comparison) || wrapper->kind == PL_EXPR_NOT ||
+                                          (wrapper->kind == PL_EXPR_BINARY && !pl_is_arithmetic(wrapper)));
+    return is_test ? pl_format(lint->arena, "the CASE, IF or IS TRUE around %s", shown) : shown;
 }
 
-static void report_padding(pl_lint *lint, pl_op *scan, const pl_condition *condition) {
-    pl_finding *finding = report(lint, scan, condition->filter, "the padding of a CHAR column");
-    if (!finding)
-        return;
+// For a condition that has no rewrite.
+static const char *give_direction(pl_lint *lint, pl_op *scan, const pl_condition *condition) {
+    pl_arena *arena = lint->arena;
+    const char *column = pl_sql_name(arena, condition->column);
+    const pl_expr *wrapper = condition->wrapper;
+    const pl_data_type *type = pl_scan_column_type(scan, condition->column);
+    if (condition->is_udf)
+        return pl_format(arena, "test %s with built-in comparisons in place of the UDF, or add such a test beside it",
+                         column);
+    if (pl_op_scan(scan)->format == PL_FORMAT_JDBC)
+        return pl_format(arena,
+                         "put the condition in the database's own SQL, as in dbtable=\"(SELECT * FROM %.*s WHERE ...) "
+                         "t\", where its own rules for strings and time zones apply",
+                         PL_STR_ARG(pl_op_scan(scan)->is_query ? pl_str_of("...") : pl_op_scan(scan)->name));
+    if (pl_is_arithmetic(wrapper))
+        return pl_format(arena, "move the arithmetic to the constant's side, so that %s stands alone; mind %s", column,
+                         type->kind == PL_TYPE_DATE || pl_type_is_timestamp(type)
+                             ? "the ends of months and changes of the clocks"
+                             : "rounding");
+    if (pl_is_choice(wrapper) || pl_comes_from_case(condition->term))
+        return pl_format(
+            arena, "in place of the CASE or when(), compare %s itself with constants, joined by AND and OR; mind NULL",
+            column);
+    if (pl_is_tuple(wrapper))
+        return "compare each column with constants by itself, joined by AND and OR; mind NULL";
+    if (wrapper->kind == PL_EXPR_CAST && wrapper->first == condition->column && !pl_type_is_string(type) &&
+        !pl_type_is_string(pl_cast_type(arena, wrapper)))
+        return pl_format(
+            arena, "compare %s itself with constants of its own type, %s; use a range if the cast rounds", column,
+            pl_type_is_known(type) ? pl_str_copy(arena, type->text) : "which explain(\"formatted\") shows");
+    const char *value = pl_sql(lint->analysis, condition->filter, wrapper);
+    return pl_format(
+        arena, "also compare %s itself with constants (=, <, IN%s), or store %s as a column and filter on that", column,
+        pl_type_is_string(type) ? ", LIKE 'prefix%'" : "", value ? value : "what the condition computes");
+}
+
+static void report_padding(pl_lint *lint, pl_op *scan, const fault *found) {
+    const pl_condition *condition = found->first;
+    pl_finding *finding = report(lint, scan, condition, &found->terms,
+                                 found->padding == condition->wrapper ? "the padding of a CHAR column"
+                                                                      : pl_expr_show(lint->arena, condition->term));
     finding->severity = PL_INFO;
-    finding->message = pl_format(
-        lint->arena,
-        "%s is padded with blanks, as Spark does to a CHAR column, which keeps this condition from the scan of %s",
-        pl_expr_show(lint->arena, condition->column), pl_name_rows(lint->analysis, scan));
-    finding->fix.text =
-        pl_expr_is_call(condition->wrapper, "rpad")
-            ? "declare it as STRING; or compare it with no constant longer than its declared length, and on Spark 4 "
-              "set "
-              "spark.sql.legacy.noCharPaddingInPredicate=true"
-            : "declare it as STRING; or on Spark 4, if the files hold padded values, as Spark writes them, set "
-              "spark.sql.readSideCharPadding=false and spark.sql.legacy.noCharPaddingInPredicate=true";
+    finding->message =
+        pl_format(lint->arena, "Spark pads the CHAR column %s, which prevents predicate pushdown into the scan of %s",
+                  pl_sql_name(lint->arena, condition->column), pl_name_rows(lint->analysis, scan));
+    finding->fix = pl_manual_fix(
+        pl_expr_is_call(found->padding, "rpad")
+            ? "declare it as STRING, in which trailing blanks count; or compare it with no constant longer than its "
+              "declared length, and on Spark 4 set spark.sql.legacy.noCharPaddingInPredicate=true"
+            : "declare it as STRING, in which trailing blanks count; or on Spark 4, if the files hold padded values, "
+              "as Spark writes them, set spark.sql.readSideCharPadding=false and "
+              "spark.sql.legacy.noCharPaddingInPredicate=true, and pad the constants too");
 }
 
-// The terms of one filter that wrap a column in the same way, as the two bounds of a BETWEEN do.
-typedef struct fault {
-    const pl_condition *first;
-    pl_exprs terms;
-} fault;
+static void mention_twin(pl_lint *lint, pl_finding *finding, const pl_inferred_twin *twin) {
+    const char *column = pl_sql_name(lint->arena, twin->condition.column),
+               *table = pl_name_rows(lint->analysis, twin->scan);
+    pl_relate(lint, finding, twin->condition.filter,
+              pl_format(lint->arena, "the same on %s of %s, which the join equates with it", column, table));
+}
 
 static void report_wrapped(pl_lint *lint, pl_op *scan, const fault *found) {
     const pl_condition *condition = found->first;
-    pl_rewrite rewrite =
-        condition->is_udf ? (pl_rewrite){0} : pl_rewrite_terms(scan, found->terms.items, found->terms.count);
-    pl_finding *finding = report(lint, scan, condition->filter,
+    pl_finding *finding = report(lint, scan, condition, &found->terms,
                                  pl_expr_show(lint->arena, condition->python ? condition->wrapper : condition->term));
-    if (!finding)
-        return;
-    const char *wrapper = show_wrapper(lint, condition->wrapper);
-    bool drops_many = false;
-    PL_EACH (i, found->terms) {
-        const pl_expr *term = found->terms.items[i];
-        drops_many |= term->kind != PL_EXPR_NOT && (rewrite.sql || condition->is_udf || is_selective(term));
-    }
-    if (found->terms.count > 1 && !condition->python)
-        finding->at.label = pl_describe_keys(lint->arena, &found->terms);
-    pl_scan_format format = pl_op_scan(scan)->format;
-    finding->message = pl_format(lint->arena, "%s%s keeps this condition from the scan of %s",
-                                 condition->is_udf ? "the UDF in " : "", wrapper, pl_name_rows(lint->analysis, scan));
-    finding->fix.text = advise(lint, scan, condition, rewrite);
-    finding->fix.rewrite = rewrite.assumption ? NULL : rewrite.sql;
-    finding->cause = condition->python;
-    if (format == PL_FORMAT_PARQUET && rewrite.tests_timestamp)
-        finding->gain = "Parquet skips row groups outside the range, unless the files hold INT96 timestamps (write "
-                        "them with spark.sql.parquet.outputTimestampType=TIMESTAMP_MICROS)";
-    else if (rewrite.sql && skips_data(format))
-        finding->gain = format == PL_FORMAT_JDBC ? "the database sends only the rows that match"
-                                                 : "the scan skips the parts whose statistics rule the condition out";
-    if (skips_parsing(format) || !drops_many)
+    finding->message = pl_format(lint->arena, "%s prevents predicate pushdown into the scan of %s",
+                                 name_obstacle(lint, condition), pl_name_rows(lint->analysis, scan));
+    finding->fix = found->rewrite.sql ? pl_fix_condition(lint->analysis, scan, condition, &found->terms)
+                                      : pl_manual_fix(give_direction(lint, scan, condition));
+    finding->gain = found->rewrite.sql ? describe_gain(scan, condition->column) : NULL;
+    finding->cause = condition->python ? condition->python : found->needs_pruning ? scan : NULL;
+    if (pl_pushdown_of(scan).skipping == PL_SKIPS_PARSING || !found->drops_many)
         finding->severity = PL_INFO;
+    if (found->twin.scan)
+        mention_twin(lint, finding, &found->twin);
 }
 
-// A JDBC source stars the filters that it takes. It takes every plain comparison unless it was told not to.
-static void check_jdbc_option(pl_lint *lint, pl_op *scan, const pl_conditions *conditions) {
-    const pl_expr *pushed = pl_op_clause(scan, PL_PUSHED_FILTERS);
-    if (!pushed || !pushed->count || pushed->is_partial || pl_expr_find(pushed, is_starred) || pl_op_scan(scan)->is_v2)
-        return;
-    PL_EACH (i, *conditions) {
-        const pl_condition *condition = &conditions->items[i];
-        if (condition->reach != PL_REACH_PUSHABLE || !condition->column)
-            continue;
-        pl_finding *finding = report(lint, scan, condition->filter, pl_expr_show(lint->arena, condition->term));
-        if (finding) {
-            finding->message =
-                pl_format(lint->arena, "pushDownPredicate=false keeps this condition from the database that holds %s",
-                          pl_name_rows(lint->analysis, scan));
-            finding->fix.text = "remove .option(\"pushDownPredicate\", \"false\")";
-            finding->gain = "the database sends only the rows that match";
-        }
-        return;
-    }
-}
-
-typedef struct column_state {
-    unsigned bounds;  // that pushed comparisons already set
-    bool has_rewrite; // some wrapped condition on it has one
-    bool is_partition;
-} column_state;
-
-static column_state *state_of(pl_lint *lint, pl_map *columns, const pl_expr *column) {
-    void **slot = pl_map_slot(lint->arena, columns, pl_expr_hash(column));
-    return *slot = *slot ? *slot : PL_NEW(lint->arena, column_state);
-}
-
-static unsigned bounds_set_by(const pl_expr *term) {
-    pl_comparison comparison;
-    if (!pl_as_comparison(term, &comparison))
-        return pl_expr_is_call(term, "StartsWith") ? FROM_BELOW | FROM_ABOVE : 0;
-    bool is_range = strchr("<>", comparison.op[0]) && strcmp(comparison.op, "<=>") != 0;
-    return !is_range ? FROM_BELOW | FROM_ABOVE : comparison.op[0] == '>' ? FROM_BELOW : FROM_ABOVE;
-}
-
-typedef PL_VEC(fault *) faults;
-
-static void add_term(pl_arena *arena, pl_map *by_wrapper, faults *all, const pl_condition *condition) {
-    void **slot =
-        pl_map_slot(arena, by_wrapper, pl_hash_int(pl_expr_hash(condition->wrapper), condition->filter->index));
-    if (!*slot)
-        PL_PUSH(arena, *all, *slot = PL_NEW(arena, fault));
-    fault *same = *slot;
-    same->first = same->first ? same->first : condition;
-    PL_PUSH(arena, same->terms, condition->term);
-}
-
-static void check_wrapped(pl_lint *lint, pl_op *scan, const pl_conditions *conditions) {
-    pl_map columns = {0}, by_wrapper = {0};
-    faults found = {0};
-    pl_exprs partition_columns = pl_scan_ends_with_schema(scan) ? (pl_exprs){0} : pl_partition_columns(scan);
-    PL_EACH (i, partition_columns)
-        state_of(lint, &columns, partition_columns.items[i])->is_partition = true;
-    pl_rewrite *rewrites = PL_NEW_ARRAY(lint->arena, pl_rewrite, conditions->count);
-    PL_EACH (i, *conditions) {
-        const pl_condition *condition = &conditions->items[i];
-        if (condition->reach == PL_REACH_PUSHABLE && condition->column)
-            state_of(lint, &columns, condition->column)->bounds |= bounds_set_by(condition->term);
-        if (condition->reach == PL_REACH_BLOCKED && !condition->is_udf) {
-            rewrites[i] = pl_rewrite_terms(scan, &condition->term, 1);
-            state_of(lint, &columns, condition->column)->has_rewrite |= rewrites[i].sql != NULL;
-        }
-    }
-    PL_EACH (i, *conditions) {
-        const pl_condition *condition = &conditions->items[i];
-        if (condition->reach != PL_REACH_BLOCKED || state_of(lint, &columns, condition->column)->is_partition)
-            continue;
-        // Where the scan's text is cut, the column may be a partition column after all.
-        if (scan->cut && !pl_scan_type_of(scan, condition->column).len)
-            continue;
-        const column_state *column = state_of(lint, &columns, condition->column);
-        // In "year(d) = 2024 AND month(d) = 3", the first part's rewrite is the fix for both.
-        bool is_covered =
-            rewrites[i].sql ? column->bounds == (FROM_BELOW | FROM_ABOVE) : column->bounds || column->has_rewrite;
-        bool cannot_match = rewrites[i].matches_prefix && pl_op_scan(scan)->format == PL_FORMAT_ORC;
-        if (!is_covered && pl_is_char_padding(condition->wrapper))
-            report_padding(lint, scan, condition);
-        else if (!is_covered && !cannot_match)
-            add_term(lint->arena, &by_wrapper, &found, condition);
-    }
-    PL_EACH (i, found)
-        report_wrapped(lint, scan, found.items[i]);
+static void report_refusal(pl_lint *lint, pl_op *scan, const refusal *found) {
+    pl_exprs terms = {0};
+    PL_PUSH(lint->arena, terms, found->first->term);
+    pl_finding *finding = report(lint, scan, found->first, &terms, pl_expr_show(lint->arena, found->first->term));
+    finding->message =
+        pl_format(lint->arena, "pushDownPredicate=false prevents predicate pushdown into the database that holds %s",
+                  pl_name_rows(lint->analysis, scan));
+    finding->fix = pl_exact_fix(lint->arena, PL_PUSHES_FILTER,
+                                pl_reword(pl_change_option(scan, "pushDownPredicate", NULL),
+                                          "remove .option(\"pushDownPredicate\", \"false\")"));
+    if (found->sensitive_column)
+        pl_fix_assume(lint->arena, &finding->fix,
+                      pl_assume_same_comparison(lint->arena, scan, found->sensitive_column));
+    finding->gain = describe_gain(scan, found->first->column);
 }
 
 static void visit(pl_lint *lint, pl_op *scan) {
@@ -277,10 +322,13 @@ static void visit(pl_lint *lint, pl_op *scan) {
     bool has_wrapped = false;
     PL_EACH (i, conditions)
         has_wrapped |= conditions.items[i].reach == PL_REACH_BLOCKED;
-    if (has_wrapped && takes_filters(scan))
-        check_wrapped(lint, scan, &conditions);
-    if (conditions.count && pl_op_scan(scan)->format == PL_FORMAT_JDBC)
-        check_jdbc_option(lint, scan, &conditions);
+    faults found = has_wrapped ? find_faults(lint->analysis, scan, &conditions) : (faults){0};
+    PL_EACH (i, found)
+        (found.items[i]->padding ? report_padding : report_wrapped)(lint, scan, found.items[i]);
+    refusal refused =
+        conditions.count && pl_op_scan(scan)->format == PL_FORMAT_JDBC ? find_refusal(scan, &conditions) : (refusal){0};
+    if (refused.first)
+        report_refusal(lint, scan, &refused);
 }
 
 const pl_check pl_check_missing_pushdown = {

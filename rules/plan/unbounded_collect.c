@@ -2,19 +2,24 @@
 #include "analysis/describe.h"
 #include "analysis/lineage.h"
 #include "analysis/tables.h"
+#include "fix/sql.h"
 #include "lint/rule.h"
 #include "plan/function.h"
+#include "plan/window.h"
 
-static bool is_open_end(const pl_expr *expr) {
-    return pl_expr_is_call(expr, "unboundedpreceding$") || pl_expr_is_call(expr, "unboundedfollowing$");
+// Deciding
+
+static bool has_open_frame(pl_op *window, const pl_expr *item) {
+    pl_window_function function = pl_window_function_of(window->plan->arena, item);
+    return function.lower.kind == PL_UNBOUNDED || function.upper.kind == PL_UNBOUNDED;
 }
 
 static const pl_expr *find_collect(pl_op *op) {
-    for (const pl_expr *item = pl_expr_child(pl_op_clause(op, PL_FUNCTIONS), 0); item; item = item->next) {
+    for (const pl_expr *item = pl_expr_child(pl_op_expr(op, PL_FUNCTIONS), 0); item; item = item->next) {
         const pl_expr *call = pl_function_call(item);
         pl_str name = call ? pl_function_name(call) : (pl_str){0};
         if ((pl_str_is(name, "collect_list") || pl_str_is(name, "collect_set")) &&
-            (!pl_op_is(op, PL_OP_WINDOW) || pl_expr_find(item, is_open_end)))
+            (!pl_op_is(op, PL_OP_WINDOW) || has_open_frame(op, item)))
             return call;
     }
     return NULL;
@@ -23,7 +28,7 @@ static const pl_expr *find_collect(pl_op *op) {
 // Whether the filter keeps the first few rows of each group, as in "row_number() OVER (PARTITION BY key ...) <= 3".
 static bool keeps_top_rows(pl_lint *lint, pl_op *filter, const pl_exprs *keys) {
     pl_exprs terms = {0};
-    pl_expr_split(lint->arena, pl_op_clause(filter, PL_CONDITION), "AND", &terms);
+    pl_expr_split(lint->arena, pl_op_expr(filter, PL_CONDITION), "AND", &terms);
     PL_EACH (i, terms) {
         pl_comparison comparison;
         if (!pl_as_comparison(terms.items[i], &comparison) || comparison.op[0] == '>')
@@ -33,7 +38,7 @@ static bool keeps_top_rows(pl_lint *lint, pl_op *filter, const pl_exprs *keys) {
         if (!pl_expr_is_call(call, "row_number") && !pl_expr_is_call(call, "rank") &&
             !pl_expr_is_call(call, "dense_rank"))
             continue;
-        pl_exprs window_keys = pl_keys_of(lint->arena, pl_op_clause(rank.op, PL_KEYS));
+        pl_exprs window_keys = pl_keys_of(lint->arena, pl_op_expr(rank.op, PL_KEYS));
         if (pl_all_among(&window_keys, keys))
             return true;
     }
@@ -44,7 +49,7 @@ static bool keeps_top_rows(pl_lint *lint, pl_op *filter, const pl_exprs *keys) {
 static pl_op *rows_of(pl_op *op, pl_op **first) {
     *first = op;
     for (op = pl_op_input(op, 0);; op = pl_op_input(op, 0)) {
-        if (pl_op_has(op, PL_IS_AGGREGATE) && pl_op_options(op)->phase != PL_PHASE_FINAL && find_collect(op))
+        if (pl_op_has(op, PL_IS_AGGREGATE) && pl_arguments_of(op)->phase != PL_PHASE_FINAL && find_collect(op))
             *first = op;
         else if (!pl_op_has(op, PL_IS_PLUMBING) && !pl_op_is(op, PL_OP_SHUFFLE) && !pl_op_is(op, PL_OP_SORT) &&
                  !pl_op_is(op, PL_OP_PROJECT) && !pl_op_is(op, PL_OP_STATEFUL))
@@ -52,52 +57,122 @@ static pl_op *rows_of(pl_op *op, pl_op **first) {
     }
 }
 
-static const char *advise(pl_lint *lint, const pl_expr *call, bool has_keys) {
-    const char *value = pl_expr_show(lint->arena, call->first);
-    const char *count = pl_format(
-        lint->arena, pl_str_is(pl_function_name(call), "collect_set") ? "count(DISTINCT %s)" : "count(%s)", value);
-    return pl_format(
-        lint->arena,
-        has_keys ? "if you only need its size, use %s; to keep a few, filter on row_number() <= n before collecting"
-                 : "keep the values as rows, and join to them or write them; if you only need the size, use %s",
-        count);
+typedef struct uses {
+    size_t all, sizes;
+} uses;
+
+// An aggregate's results refer to a function as a column that is named after it.
+static void count_uses(const pl_expr *expr, const pl_expr *parent, const pl_expr *call, uses *found) {
+    if (expr->kind != PL_EXPR_COLUMN) {
+        for (const pl_expr *child = expr->first; child; child = child->next)
+            count_uses(child, expr, call, found);
+    } else if (pl_expr_equal(expr->first, call)) {
+        found->all++;
+        found->sizes += pl_expr_is_call(parent, "size") || pl_expr_is_call(parent, "cardinality");
+    }
 }
 
-static void report(pl_lint *lint, pl_op *op, pl_op *rows, const pl_expr *call, const pl_exprs *keys) {
-    const char *shown = pl_function_show(lint->arena, call), *by = pl_describe_keys(lint->arena, keys),
-               *tables = pl_name_rows(lint->analysis, op);
-    pl_finding *finding = pl_report(lint, op, pl_format(lint->arena, "%s|%s|%s", shown, by, tables));
-    if (!finding)
-        return;
+static bool is_only_counted(pl_op *op, const pl_expr *call) {
+    const pl_expr *results = pl_op_expr(op, PL_OUTPUT), *functions = pl_op_expr(op, PL_FUNCTIONS);
+    uses found = {0};
+    if (pl_op_is(op, PL_OP_WINDOW) || !results || results->is_partial || functions->count != 1)
+        return false;
+    count_uses(results, NULL, call, &found);
+    return found.all > 0 && found.all == found.sizes;
+}
+
+typedef struct collection {
+    const pl_expr *call; // as the first step prints it; NULL when there is nothing to report
+    pl_op *first;
+    pl_exprs keys;
+    bool is_set;
+    bool is_only_counted; // it is the aggregate's one function, and only its size is read
+    bool is_whole_input;  // in one array
+} collection;
+
+static collection find_collection(pl_lint *lint, pl_op *op) {
+    if ((pl_op_has(op, PL_HOLDS_NUMBERS) && op->type.engine == PL_ENGINE_SPARK) ||
+        !pl_op_may_hold(op, PL_FUNCTIONS, PL_A_COLLECT))
+        return (collection){0};
+    // Only the last step of an aggregate is reported.
+    const pl_expr *call = find_collect(op), *key_list = pl_op_expr(op, PL_KEYS);
+    if (!call || pl_str_starts(call->name, "partial_") || pl_str_starts(call->name, "merge_"))
+        return (collection){0};
+    collection found = {.keys = pl_keys_of(lint->arena, key_list)};
+    pl_op *rows = rows_of(op, &found.first);
     const pl_statistics *stats = pl_statistics_of(lint->analysis, rows);
+    if (!key_list || key_list->count != found.keys.count || !stats->is_understood || pl_has_few_rows(stats) ||
+        (pl_op_is(rows, PL_OP_FILTER) && (!pl_arguments_of(rows)->known || keeps_top_rows(lint, rows, &found.keys))))
+        return (collection){0};
+    found.call = find_collect(found.first);
+    found.is_set = pl_str_is(pl_function_name(call), "collect_set") || (call->first && call->first->is_distinct);
+    found.is_only_counted = pl_expr_child(pl_op_expr(found.first, PL_FUNCTIONS), 0) == found.call &&
+                            found.call->first && !found.call->first->is_distinct && is_only_counted(op, call);
+    found.is_whole_input =
+        !found.keys.count && !(stats->is_aggregated && pl_str_is(pl_function_name(call), "collect_set"));
+    return found;
+}
+
+// Speaking
+
+// A set tells apart two NaNs, and 0.0 from -0.0, where DISTINCT does not.
+static bool counts_like_distinct(const pl_data_type *type) {
+    return pl_type_is_known(type) && !pl_type_is_floating(type) && !pl_type_is_complex(type) && !type->collation.len;
+}
+
+static pl_fix advise(pl_lint *lint, pl_op *op, const collection *found) {
+    pl_arena *arena = lint->arena;
+    const pl_expr *value = found->call->first;
+    const char *typed = pl_sql(lint->analysis, found->first, value);
+    const char *shown = typed ? typed : pl_sql_show(lint->analysis, found->first, value);
+    // Spark takes no DISTINCT over a window.
+    const char *count = pl_format(arena,
+                                  !found->is_set               ? "count(%s)"
+                                  : pl_op_is(op, PL_OP_WINDOW) ? "approx_count_distinct(%s), which is about 5%% off"
+                                                               : "count(DISTINCT %s)",
+                                  shown);
+    if (found->is_only_counted && typed &&
+        (!found->is_set || counts_like_distinct(pl_type_of(lint->analysis, found->first, value)))) {
+        const char *old = pl_format(arena, "size(%s)", pl_sql_show(lint->analysis, found->first, found->call)),
+                   *sql = pl_format(arena, "CAST(%s AS INT)", count);
+        return pl_exact_fix(
+            arena, 0,
+            pl_reword(pl_replace_expression(op, old, sql), pl_format(arena, "write %s in place of %s", sql, old)));
+    }
+    return pl_manual_fix(
+        pl_format(arena,
+                  found->keys.count
+                      ? "if you only need its size, use %s; if a few values for each key will do, which changes "
+                        "the result, filter on row_number() <= n before collecting"
+                      : "keep the values as rows, and join to them or write them; if you only need the size, use %s",
+                  count));
+}
+
+static void report(pl_lint *lint, pl_op *op, const collection *found) {
+    pl_arena *arena = lint->arena;
+    const pl_exprs *keys = &found->keys;
+    pl_finding *finding = pl_report(lint, op,
+                                    pl_format(arena, "%s|%s|%s", pl_function_show(arena, found->call),
+                                              pl_describe_keys(arena, keys), pl_identify_rows(lint->analysis, op)));
+    const char *shown = pl_sql_show(lint->analysis, found->first, found->call),
+               *tables = pl_name_rows(lint->analysis, op);
     bool is_sized = pl_size_is_measured(pl_size_of(lint->analysis, op)) && !pl_op_is(op, PL_OP_WINDOW);
-    finding->message =
-        keys->count ? pl_format(lint->arena, "%s of %s builds an array of any length for each %s", shown, tables, by)
-                    : pl_format(lint->arena, "%s gathers all of %s into one array", shown, tables);
+    finding->message = keys->count ? pl_format(arena, "%s of %s builds an array of any length for each %s", shown,
+                                               tables, pl_sql_show_all(lint->analysis, op, keys, ", "))
+                                   : pl_format(arena, "%s gathers all of %s into one array", shown, tables);
     finding->cost = pl_format(
-        lint->arena, "%s must fit in one task's memory, and in a row of at most 2 GiB%s",
+        arena, "%s must fit in one task's memory, and in a row of at most 2 GiB%s",
         keys->count ? "the largest group" : "the whole array",
-        is_sized ? pl_format(lint->arena, "; all groups together hold %s", pl_describe_size(lint->analysis, op)) : "");
-    finding->fix.text = advise(lint, call, keys->count > 0);
-    if (!keys->count && !(stats->is_aggregated && pl_str_is(pl_function_name(call), "collect_set")))
+        is_sized ? pl_format(arena, "; all groups together hold %s", pl_describe_size(lint->analysis, op)) : "");
+    finding->fix = advise(lint, op, found);
+    if (found->is_whole_input)
         finding->severity = PL_WARNING;
 }
 
 static void visit(pl_lint *lint, pl_op *op) {
-    if ((pl_op_has(op, PL_HOLDS_NUMBERS) && op->type.engine == PL_ENGINE_SPARK) ||
-        !pl_str_has(pl_op_clause_text(op, PL_FUNCTIONS), "collect_"))
-        return;
-    // Only the last step of an aggregate is reported.
-    const pl_expr *call = find_collect(op), *key_list = pl_op_clause(op, PL_KEYS);
-    if (!call || pl_str_starts(call->name, "partial_") || pl_str_starts(call->name, "merge_"))
-        return;
-    pl_exprs keys = pl_keys_of(lint->arena, key_list);
-    pl_op *first, *rows = rows_of(op, &first);
-    const pl_statistics *stats = pl_statistics_of(lint->analysis, rows);
-    if (!key_list || key_list->count != keys.count || !stats->is_understood || pl_has_few_rows(stats) ||
-        (pl_op_is(rows, PL_OP_FILTER) && (!pl_op_options(rows)->known || keeps_top_rows(lint, rows, &keys))))
-        return;
-    report(lint, op, rows, find_collect(first), &keys);
+    collection found = find_collection(lint, op);
+    if (found.call)
+        report(lint, op, &found);
 }
 
 const pl_check pl_check_unbounded_collect = {

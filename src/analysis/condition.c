@@ -1,42 +1,7 @@
 #include "analysis/condition.h"
 
 #include "analysis/lineage.h"
-#include "base/text.h"
 #include "plan/function.h"
-
-bool pl_is_column_path(const pl_expr *expr) {
-    while (pl_expr_is(expr, PL_EXPR_FIELD) && expr->name.len)
-        expr = expr->first;
-    return pl_expr_is(expr, PL_EXPR_COLUMN);
-}
-
-static bool is_constant(const pl_expr *expr) {
-    for (const pl_expr *item = expr->kind == PL_EXPR_LIST ? expr->first : NULL; item; item = item->next)
-        if (item->kind != PL_EXPR_LITERAL && item->kind != PL_EXPR_OPAQUE)
-            return false;
-    return expr->kind == PL_EXPR_LITERAL || expr->kind == PL_EXPR_LIST;
-}
-
-bool pl_as_comparison(const pl_expr *term, pl_comparison *comparison) {
-    static const char *const OPERATORS[][2] = {{"=", "="},   {"<=>", "<=>"}, {"<", ">"},
-                                               {"<=", ">="}, {">", "<"},     {">=", "<="}};
-    if (term->kind == PL_EXPR_IN) {
-        *comparison = (pl_comparison){term->first, term->last, "IN"};
-        return is_constant(term->last);
-    }
-    // Spark brackets every comparison. One without brackets is the start of a string that has AND or OR in it.
-    if (term->kind != PL_EXPR_BINARY || term->text.ptr == term->first->text.ptr)
-        return false;
-    bool flipped = term->first->kind == PL_EXPR_LITERAL;
-    for (size_t i = 0; i < PL_COUNT(OPERATORS); i++) {
-        if (pl_str_is(term->name, OPERATORS[i][0])) {
-            *comparison = (pl_comparison){flipped ? term->last : term->first, flipped ? term->first : term->last,
-                                          OPERATORS[i][flipped]};
-            return comparison->value->kind == PL_EXPR_LITERAL;
-        }
-    }
-    return false;
-}
 
 // No rewrite could help these: they scatter values, look inside a collection, or depend on more than the column.
 static bool is_hopeless(const pl_expr *part) {
@@ -53,6 +18,7 @@ typedef struct judge {
     pl_analysis *analysis;
     pl_op *scan;
     bool has_python; // between the scan and the filter
+    bool is_nested;  // under NOT or OR
     pl_condition condition;
 } judge;
 
@@ -84,7 +50,7 @@ static pl_reach judge_subject(judge *self, const pl_expr *subject) {
         condition->column = condition->column ? condition->column : column;
         return PL_REACH_PUSHABLE;
     }
-    if (!column || pl_expr_find(subject, is_hopeless) || pl_str_has(pl_scan_type_of(self->scan, column), "<"))
+    if (!column || pl_expr_find(subject, is_hopeless) || pl_type_is_complex(pl_scan_column_type(self->scan, column)))
         return PL_REACH_NEVER;
     if (!condition->wrapper) {
         condition->column = column;
@@ -95,27 +61,57 @@ static pl_reach judge_subject(judge *self, const pl_expr *subject) {
     return PL_REACH_BLOCKED;
 }
 
+// A test that no source takes in this form, although it reads `subject` as a pushable one does.
+static pl_reach judge_form(judge *self, const pl_expr *term, const pl_expr *subject) {
+    bool is_first = !self->condition.wrapper;
+    if (judge_subject(self, subject) == PL_REACH_NEVER)
+        return PL_REACH_NEVER;
+    if (is_first && !self->condition.python) {
+        self->condition.column = self->condition.wrapper ? self->condition.column : subject;
+        self->condition.wrapper = term;
+    }
+    return PL_REACH_BLOCKED;
+}
+
+static pl_reach judge_comparison(judge *self, const pl_expr *term, pl_comparison comparison) {
+    if (!pl_is_tuple(comparison.subject))
+        return term->kind == PL_EXPR_CALL ? judge_form(self, term, comparison.subject)
+                                          : judge_subject(self, comparison.subject);
+    for (const pl_expr *name = comparison.subject->first; name; name = name->next->next)
+        if (judge_form(self, comparison.subject, name->next) == PL_REACH_NEVER)
+            return PL_REACH_NEVER;
+    return PL_REACH_BLOCKED;
+}
+
+// A source can test the start that all matches share, but that helps only beside the whole condition.
+static pl_reach judge_pattern(judge *self, const pl_expr *term, pl_pattern pattern) {
+    if (!pattern.is_general)
+        return judge_subject(self, pattern.subject);
+    return pattern.text.len && (pattern.is_prefix || !self->is_nested) ? judge_form(self, term, pattern.subject)
+                                                                       : PL_REACH_NEVER;
+}
+
 static pl_reach judge_term(judge *self, const pl_expr *term) {
     pl_comparison comparison;
+    pl_pattern pattern;
     if (pl_expr_is_call(term, "isnotnull") || pl_expr_is_call(term, "isnull")) // Spark infers these for join keys
         return pl_is_column_path(term->first) ? PL_REACH_PUSHABLE : PL_REACH_NEVER;
-    if (term->kind == PL_EXPR_NOT)
-        return judge_term(self, term->first);
-    if (pl_expr_is_binary(term, "AND") || pl_expr_is_binary(term, "OR")) {
+    if (term->kind == PL_EXPR_NOT || pl_expr_is_binary(term, "AND") || pl_expr_is_binary(term, "OR")) {
         pl_reach reach = PL_REACH_PUSHABLE;
+        self->is_nested = true;
         for (const pl_expr *part = term->first; part && reach != PL_REACH_NEVER; part = part->next) {
             pl_reach next = judge_term(self, part);
             reach = next == PL_REACH_PUSHABLE ? reach : next;
         }
         return reach;
     }
+    if (pl_without_null_guard(term))
+        return judge_term(self, pl_without_null_guard(term));
     if (pl_as_comparison(term, &comparison))
-        return judge_subject(self, comparison.subject);
-    if (pl_expr_is_call(term, "StartsWith") || pl_expr_is_call(term, "EndsWith") || pl_expr_is_call(term, "Contains"))
-        return term->count == 2 && is_constant(term->last) ? judge_subject(self, term->first) : PL_REACH_NEVER;
-    bool is_regex = pl_expr_is_call(term, "RLIKE") || pl_expr_is_binary(term, "RLIKE");
-    bool is_choice = pl_expr_is_call(term, "coalesce") || pl_expr_is_call(term, "CASE") || pl_expr_is_call(term, "if");
-    if (pl_is_column_path(term) || is_choice || (is_regex && term->last && pl_str_starts(term->last->text, "^")) ||
+        return judge_comparison(self, term, comparison);
+    if (pl_as_pattern(term, &pattern))
+        return judge_pattern(self, term, pattern);
+    if (pl_is_column_path(term) || pl_expr_is_call(term, "coalesce") || pl_is_choice(term) ||
         (!pl_is_runtime_filter(term) && pl_is_udf_call(term)))
         return judge_subject(self, term);
     return PL_REACH_NEVER;
@@ -126,6 +122,7 @@ static void add_terms(judge *self, pl_op *filter, const pl_expr *condition, pl_c
     pl_expr_split(self->analysis->arena, condition, "AND", &terms);
     PL_EACH (i, terms) {
         self->condition = (pl_condition){filter, terms.items[i]};
+        self->is_nested = false;
         self->condition.reach = judge_term(self, terms.items[i]);
         PL_PUSH(self->analysis->arena, *conditions, self->condition);
     }
@@ -135,14 +132,14 @@ pl_conditions pl_conditions_above(pl_analysis *analysis, pl_op *scan) {
     pl_conditions conditions = {0};
     judge self = {analysis, scan};
     if (scan->type.engine == PL_ENGINE_PHOTON)
-        for (const pl_expr *item = pl_expr_child(pl_op_clause(scan, PL_SCAN_FILTERS), 0); item; item = item->next)
+        for (const pl_expr *item = pl_expr_child(pl_op_expr(scan, PL_SCAN_FILTERS), 0); item; item = item->next)
             add_terms(&self, scan, item, &conditions);
     bool is_projected = false;
     for (pl_op *op = pl_op_consumer(scan); op; op = pl_op_consumer(op)) {
         // Spark moves a filter below a projection whenever it can, so one that stays above tests a UDF or something
         // random.
         if (pl_op_is(op, PL_OP_FILTER) && (!is_projected || self.has_python))
-            add_terms(&self, op, pl_op_clause(op, PL_CONDITION), &conditions);
+            add_terms(&self, op, pl_op_expr(op, PL_CONDITION), &conditions);
         else if (pl_op_is(op, PL_OP_PYTHON_UDF) || pl_op_is(op, PL_OP_ARROW_UDF))
             self.has_python = true;
         else if (pl_op_is(op, PL_OP_PROJECT))
@@ -155,7 +152,7 @@ pl_conditions pl_conditions_above(pl_analysis *analysis, pl_op *scan) {
 
 bool pl_drops_only_nulls(pl_op *filter) {
     pl_exprs terms = {0};
-    pl_expr_split(filter->plan->arena, pl_op_clause(filter, PL_CONDITION), "AND", &terms);
+    pl_expr_split(filter->plan->arena, pl_op_expr(filter, PL_CONDITION), "AND", &terms);
     PL_EACH (i, terms)
         if (!pl_expr_is_call(terms.items[i], "isnotnull"))
             return false;

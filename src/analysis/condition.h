@@ -3,6 +3,7 @@
 #define PL_ANALYSIS_CONDITION_H
 
 #include "analysis/analysis.h"
+#include "analysis/predicate.h"
 
 typedef enum pl_reach {
     PL_REACH_NEVER,    // no source could test it, or it is not understood
@@ -16,7 +17,7 @@ typedef struct pl_condition {
     const pl_expr *term;
     pl_reach reach;
     const pl_expr *column;  // the first that is wrapped, or else the first that is compared
-    const pl_expr *wrapper; // what is wrapped around it
+    const pl_expr *wrapper; // what is wrapped around it; the term itself for a form of test that no source takes
     bool is_udf;            // the wrapper is or holds one
     pl_op *python;          // the operator that runs the wrapper, if it is a Python UDF
 } pl_condition;
@@ -24,18 +25,7 @@ typedef PL_VEC(pl_condition) pl_conditions;
 
 pl_conditions pl_conditions_above(pl_analysis *analysis, pl_op *scan);
 
-// "subject op value" or "subject IN (values)", with the constant on the right.
-typedef struct pl_comparison {
-    const pl_expr *subject, *value; // the value is a literal, or a list of them
-    const char *op;                 // =, <=>, <, <=, >, >= or IN
-} pl_comparison;
-
-bool pl_as_comparison(const pl_expr *term, pl_comparison *comparison);
-
 // Whether all of a filter's terms are the null checks that Spark infers.
 bool pl_drops_only_nulls(pl_op *filter);
-
-// A column, or a field of a struct column.
-bool pl_is_column_path(const pl_expr *expr);
 
 #endif

@@ -16,9 +16,8 @@ static void define(pl_analysis *analysis, pl_op *op, const pl_expr *column, cons
     PL_PUSH(analysis->arena, *all, (pl_definition){op, column, value});
 }
 
-static void define_list(pl_analysis *analysis, pl_op *op, pl_clause clause, bool is_source) {
-    const pl_expr *list =
-        is_source || pl_str_has(pl_op_clause_text(op, clause), " AS ") ? pl_op_clause(op, clause) : NULL;
+static void define_list(pl_analysis *analysis, pl_op *op, pl_role role, bool is_source) {
+    const pl_expr *list = is_source || pl_op_may_hold(op, role, PL_AN_ALIAS) ? pl_op_expr(op, role) : NULL;
     for (const pl_expr *item = pl_expr_child(list, 0); item; item = item->next)
         if (item->kind == PL_EXPR_ALIAS || (is_source && item->kind == PL_EXPR_COLUMN))
             define(analysis, op, item, item->kind == PL_EXPR_ALIAS ? item->first : NULL);
@@ -34,8 +33,7 @@ static void index_definitions(pl_analysis *analysis) {
         define_list(analysis, op, PL_FUNCTIONS, false);
         if (pl_op_is(op, PL_OP_GENERATE))
             define_list(analysis, op, PL_GENERATED, true);
-        const pl_expr *results = pl_op_clause(op, PL_UDF_RESULTS),
-                      *calls = results ? pl_op_clause(op, PL_FUNCTIONS) : NULL;
+        const pl_expr *results = pl_op_expr(op, PL_UDF_RESULTS), *calls = results ? pl_op_expr(op, PL_FUNCTIONS) : NULL;
         if (!calls || calls->count > results->count)
             continue;
         // Up to Spark 2.3 the results follow the input's columns.
@@ -67,12 +65,12 @@ pl_definition pl_definition_of(pl_analysis *analysis, const pl_op *op, const pl_
 const pl_expr *pl_output_of(pl_op *op) {
     while (pl_op_has(op, PL_KEEPS_COLUMNS))
         op = pl_op_input(op, 0);
-    return op ? pl_op_clause(op, PL_OUTPUT) : NULL;
+    return op ? pl_op_expr(op, PL_OUTPUT) : NULL;
 }
 
 // A reused exchange has its own ids, which match the original's by position.
 static const pl_expr *original_column(pl_definition reuse) {
-    const pl_expr *own = pl_op_clause(reuse.op, PL_OUTPUT), *originals = pl_output_of(reuse.op->reuses);
+    const pl_expr *own = pl_op_expr(reuse.op, PL_OUTPUT), *originals = pl_output_of(reuse.op->reuses);
     if (!own || !originals || originals->is_partial || own->is_partial || originals->count != own->count)
         return NULL;
     const pl_expr *original = originals->first;

@@ -1,6 +1,9 @@
 #include "analysis/partitions.h"
 
+#include <ctype.h>
+
 #include "analysis/lineage.h"
+#include "base/calendar.h"
 #include "base/text.h"
 #include "plan/function.h"
 
@@ -13,7 +16,8 @@ static bool is_beyond_schema(pl_op *scan, const pl_expr *column) {
         if (pl_str_is(column->name, METADATA[i]))
             return false;
     // Odd names are read unreliably.
-    return column->kind == PL_EXPR_COLUMN && pl_is_identifier(column->name) && !pl_scan_type_of(scan, column).len;
+    return column->kind == PL_EXPR_COLUMN && pl_is_identifier(column->name) &&
+           !pl_type_is_known(pl_scan_column_type(scan, column));
 }
 
 pl_exprs pl_partition_columns(pl_op *scan) {
@@ -21,9 +25,9 @@ pl_exprs pl_partition_columns(pl_op *scan) {
     bool is_hive = source->format == PL_FORMAT_HIVE;
     // Delta's column mapping renames the schema's fields.
     bool has_schema = source->is_whole && source->has_all_types && !pl_str_starts(source->schema, "col-") &&
-                      pl_op_field(scan, "Location");
+                      pl_op_shows(scan, PL_ARG_LOCATION);
     const pl_expr *list = is_hive      ? pl_scan_hive_partition_columns(scan)
-                          : has_schema ? pl_op_clause(scan, PL_OUTPUT)
+                          : has_schema ? pl_op_expr(scan, PL_OUTPUT)
                                        : NULL;
     pl_exprs columns = {0};
     for (const pl_expr *item = list ? list->first : NULL; item; item = item->next)
@@ -39,18 +43,71 @@ static bool prunes_nothing(const pl_expr *filter) {
 }
 
 bool pl_reads_all_partitions(pl_op *scan) {
-    pl_str printed = pl_op_clause_text(scan, PL_PARTITION_FILTERS);
-    if (printed.len > strlen("[]") ? pl_str_has(printed, " IN dynamicpruning") : pl_scan_ends_with_schema(scan))
+    if (pl_op_has_items(scan, PL_PARTITION_FILTERS) ? pl_op_may_hold(scan, PL_PARTITION_FILTERS, PL_A_PRUNING_SUBQUERY)
+                                                    : pl_scan_ends_with_schema(scan))
         return false;
     pl_exprs columns = pl_partition_columns(scan);
     bool is_hive = pl_op_scan(scan)->format == PL_FORMAT_HIVE;
-    const pl_expr *filters = is_hive ? pl_scan_hive_partition_filters(scan) : pl_op_clause(scan, PL_PARTITION_FILTERS);
+    const pl_expr *filters = is_hive ? pl_scan_hive_partition_filters(scan) : pl_op_expr(scan, PL_PARTITION_FILTERS);
     if (!columns.count || (filters ? filters->is_partial : is_hive) || pl_op_scan(scan)->names_partition)
         return false;
     for (const pl_expr *filter = pl_expr_child(filters, 0); filter; filter = filter->next)
         if (!prunes_nothing(filter))
             return false;
     return true;
+}
+
+static bool has_word(pl_str name, const char *word) {
+    while (name.len)
+        if (pl_str_is(pl_str_split(&name, '_'), word))
+            return true;
+    return false;
+}
+
+static pl_time_grain grain_of(pl_arena *arena, const pl_expr *column) {
+    static const struct {
+        const char *word;
+        pl_time_grain grain;
+        bool stands_alone; // it counts only between underscores
+    } NAMES[] = {
+        {"date", PL_BY_DAY, true},      {"dt", PL_BY_DAY, true},        {"ds", PL_BY_DAY, true},
+        {"day", PL_BY_DAY, true},       {"month", PL_BY_OTHER_TIME},    {"week", PL_BY_OTHER_TIME},
+        {"quarter", PL_BY_OTHER_TIME},  {"year", PL_BY_YEAR, true},     {"yr", PL_BY_YEAR, true},
+        {"date", PL_BY_OTHER_TIME},     {"day", PL_BY_OTHER_TIME},      {"year", PL_BY_OTHER_TIME},
+        {"hour", PL_BY_OTHER_TIME},     {"time", PL_BY_OTHER_TIME},     {"period", PL_BY_OTHER_TIME},
+        {"ymd", PL_BY_OTHER_TIME},      {"yyyy", PL_BY_OTHER_TIME},     {"ts", PL_BY_OTHER_TIME, true},
+        {"hr", PL_BY_OTHER_TIME, true}, {"on", PL_BY_OTHER_TIME, true}, {"at", PL_BY_OTHER_TIME, true},
+    };
+    char *name = pl_str_copy(arena, column->name);
+    for (char *c = name; *c; c++)
+        *c = (char)tolower((unsigned char)*c);
+    for (size_t i = 0; i < PL_COUNT(NAMES); i++)
+        if (NAMES[i].stands_alone ? has_word(pl_str_of(name), NAMES[i].word) : strstr(name, NAMES[i].word) != NULL)
+            return NAMES[i].grain;
+    return PL_NOT_BY_TIME;
+}
+
+pl_time_partition pl_unpruned_time_partition(pl_op *scan) {
+    pl_exprs columns = pl_reads_all_partitions(scan) ? pl_partition_columns(scan) : (pl_exprs){0};
+    // The outermost comes first, so the day of year/month/day is never taken for a date.
+    PL_EACH (i, columns) {
+        pl_time_grain grain = grain_of(scan->plan->arena, columns.items[i]);
+        if (grain != PL_NOT_BY_TIME)
+            return (pl_time_partition){columns.items[i], grain};
+    }
+    return (pl_time_partition){0};
+}
+
+bool pl_tests_time(pl_op *scan, const pl_condition *condition) {
+    pl_comparison comparison;
+    pl_date date;
+    if (condition->reach == PL_REACH_NEVER || !condition->column || condition->term->kind == PL_EXPR_NOT)
+        return false;
+    const pl_data_type *type = pl_scan_column_type(scan, condition->column);
+    if (pl_type_is_known(type))
+        return type->kind == PL_TYPE_DATE || pl_type_is_timestamp(type);
+    return pl_as_comparison(condition->term, &comparison) &&
+           pl_date_parse(pl_str_take(comparison.value->text, strlen("yyyy-MM-dd")), pl_str_of("yyyy-MM-dd"), &date);
 }
 
 typedef struct search {
@@ -81,7 +138,7 @@ static void remember(search *self, const pl_expr *column, pl_post_scan_filter so
 
 static void follow_columns(search *self, pl_op *op) {
     bool is_python = pl_op_has(op, PL_RUNS_PYTHON);
-    const pl_expr *list = pl_op_clause(op, is_python ? PL_UDF_RESULTS : PL_OUTPUT);
+    const pl_expr *list = pl_op_expr(op, is_python ? PL_UDF_RESULTS : PL_OUTPUT);
     for (const pl_expr *item = pl_expr_child(list, 0); item; item = item->next) {
         const pl_expr *value = is_python                     ? pl_definition_of(self->analysis, op, item).value
                                : item->kind == PL_EXPR_ALIAS ? item->first
@@ -94,39 +151,61 @@ static void follow_columns(search *self, pl_op *op) {
     }
 }
 
-static bool find_test(search *self, const pl_expr *part) {
-    pl_post_scan_filter source = {0};
-    if (pl_expr_is_call(part, "isnotnull") || pl_is_runtime_filter(part))
-        return false;
-    if (reads_only_partitions(self, part, &source)) {
-        self->found.test = source.python ? source.test : part;
-        self->found.column = source.column;
-        self->found.python = source.python;
-        return true;
+static bool selects_partitions(search *self, const pl_expr *part, pl_post_scan_filter *source) {
+    return !pl_expr_is_call(part, "isnotnull") && !pl_is_runtime_filter(part) &&
+           reads_only_partitions(self, part, source);
+}
+
+// The first of an arm's terms that tests partition columns alone. One that only excludes some would prune little.
+static const pl_expr *find_arm_test(search *self, const pl_expr *arm, pl_post_scan_filter *source) {
+    pl_exprs terms = {0};
+    pl_expr_split(self->analysis->arena, arm, "AND", &terms);
+    PL_EACH (i, terms)
+        if (terms.items[i]->kind != PL_EXPR_NOT && selects_partitions(self, terms.items[i], source))
+            return terms.items[i];
+    return NULL;
+}
+
+static bool search_term(search *self, const pl_expr *term) {
+    pl_arena *arena = self->analysis->arena;
+    pl_post_scan_filter *found = &self->found, source = {0};
+    pl_exprs arms = {0};
+    found->arm_tests = found->other_arms = (pl_exprs){0};
+    const pl_expr *test = selects_partitions(self, term, &source) ? term : NULL;
+    if (!test && pl_expr_is_binary(term, "OR"))
+        pl_expr_split(arena, term, "OR", &arms);
+    PL_EACH (i, arms) {
+        pl_post_scan_filter own = {0};
+        const pl_expr *arm_test = find_arm_test(self, arms.items[i], &own);
+        if (arm_test && !test) {
+            test = arm_test;
+            source = own;
+        }
+        if (arm_test)
+            PL_PUSH(arena, found->arm_tests, arm_test);
+        else
+            PL_PUSH(arena, found->other_arms, arms.items[i]);
     }
-    bool is_logic = part->kind == PL_EXPR_NOT || pl_expr_is_binary(part, "AND") || pl_expr_is_binary(part, "OR");
-    for (const pl_expr *child = is_logic ? part->first : NULL; child; child = child->next)
-        if (find_test(self, child))
-            return true;
-    return false;
+    found->test = source.python ? source.test : test;
+    found->column = source.column;
+    found->python = source.python;
+    found->term = term;
+    return test != NULL;
 }
 
 static bool search_filter(search *self, pl_op *filter) {
     pl_exprs terms = {0};
-    pl_expr_split(self->analysis->arena, pl_op_clause(filter, PL_CONDITION), "AND", &terms);
-    PL_EACH (i, terms) {
-        if (find_test(self, terms.items[i])) {
-            self->found.filter = filter;
-            self->found.term = terms.items[i];
+    pl_expr_split(self->analysis->arena, pl_op_expr(filter, PL_CONDITION), "AND", &terms);
+    self->found.filter = filter;
+    PL_EACH (i, terms)
+        if (search_term(self, terms.items[i]))
             return true;
-        }
-    }
     return false;
 }
 
 static bool is_barrier(pl_op *op) {
     return pl_op_is(op, PL_OP_SAMPLE) ||
-           pl_expr_find(pl_op_clause(op, pl_op_is(op, PL_OP_FILTER) ? PL_CONDITION : PL_OUTPUT),
+           pl_expr_find(pl_op_expr(op, pl_op_is(op, PL_OP_FILTER) ? PL_CONDITION : PL_OUTPUT),
                         pl_is_nondeterministic_call);
 }
 

@@ -1,213 +1,321 @@
-#include "fix/rewriter.h"
+// The logic of a condition: AND, OR, NOT, IN, CASE and NULL. The other rewrite files solve its single tests.
+#include <stdlib.h>
 
-#include "base/text.h"
+#include "base/hash.h"
+#include "fix/rewriter.h"
+#include "plan/canonical.h"
+#include "plan/function.h"
 
 enum {
-    MAX_VALUES = 12 // of an IN list that is spelled out as ORs
+    MAX_BYTES = 1000, // nobody types more
+    MAX_BRANCHES = 4, // of a CASE
 };
 
-pl_str pl_rewriter_type(const pl_rewriter *rewriter, const pl_expr *column) {
-    if (!pl_is_column_path(column))
-        return (pl_str){0};
-    return column->is_bigint ? pl_str_of("bigint") : pl_scan_type_of(rewriter->scan, column);
+static const char *rewrite_term(pl_rewriter *rewriter, const pl_expr *term);
+
+// A test that is pushable as it stands, but is part of one that is not.
+static const char *respell(pl_rewriter *rewriter, pl_test test) {
+    pl_note_days(rewriter, test);
+    return pl_rewriter_compare(rewriter, test.subject, test.op,
+                               pl_sql_literal(rewriter->arena, pl_rewriter_type(rewriter, test.subject), test.value));
 }
 
-void pl_rewriter_assume(pl_rewriter *rewriter, const char *assumption) {
-    const char *earlier = rewriter->result.assumption;
-    if (!earlier || !strstr(earlier, assumption))
-        rewriter->result.assumption =
-            earlier ? pl_format(rewriter->arena, "%s and %s", earlier, assumption) : assumption;
+static const char *null_test(pl_rewriter *rewriter, const pl_expr *column, bool is_null) {
+    return pl_format(rewriter->arena, "%s IS %sNULL", pl_rewriter_use(rewriter, column), is_null ? "" : "NOT ");
 }
 
-bool pl_is_integer_type(pl_str type) {
-    return pl_str_is(type, "int") || pl_str_is(type, "bigint") || pl_str_is(type, "smallint") ||
-           pl_str_is(type, "tinyint");
+// The sign of a - b, for two literals of one type. False if their texts do not tell.
+static bool order_literals(pl_arena *arena, const pl_data_type *type, pl_str a, pl_str b, int *order) {
+    int64_t x, y;
+    *order = pl_str_compare(a, b);
+    if (pl_type_is_string(type) || *order == 0)
+        return true;
+    if (pl_str_to_int(a, &x) && pl_str_to_int(b, &y)) {
+        *order = (x > y) - (x < y);
+    } else if (pl_type_is_numeric(type)) {
+        double difference = strtod(pl_str_copy(arena, a), NULL) - strtod(pl_str_copy(arena, b), NULL);
+        *order = (difference > 0) - (difference < 0);
+    }
+    return *order != 0;
 }
 
-bool pl_is_string_type(pl_str type) {
-    return pl_str_is(type, "string") || pl_str_starts(type, "varchar");
-}
-
-const char *pl_rewrite_null_case(const pl_rewriter *rewriter, const char *name, const char *bare, bool null_passes) {
+// A test of coalesce(column, constant), given the same test of the bare column.
+static const char *add_null_case(pl_rewriter *rewriter, const pl_expr *column, const char *bare, bool null_passes) {
     if (null_passes)
-        return pl_format(rewriter->arena, "(%s OR %s IS NULL)", bare, name);
-    return rewriter->is_negated ? pl_format(rewriter->arena, "%s AND %s IS NOT NULL", bare, name) : bare;
+        return pl_rewriter_or(rewriter, bare, null_test(rewriter, column, true));
+    return rewriter->is_negated ? pl_rewriter_and(rewriter, bare, null_test(rewriter, column, false)) : bare;
 }
 
-static bool has_any(pl_str text, const char *characters) {
-    for (size_t i = 0; i < text.len; i++)
-        if ((unsigned char)text.ptr[i] < ' ' || strchr(characters, text.ptr[i]))
-            return true;
-    return false;
-}
-
-// NULL for text that would need escapes, whose rules depend on Spark's settings.
-static const char *quoted(pl_arena *arena, pl_str text) {
-    return has_any(text, "'\"\\") || pl_str_is(text, "null") ? NULL : pl_format(arena, "'%.*s'", PL_STR_ARG(text));
-}
-
-static const char *starts_with(pl_rewriter *rewriter, const pl_expr *column, pl_str prefix) {
-    if (!pl_is_column_path(column) || pl_str_is(pl_rewriter_type(rewriter, column), "binary") || !prefix.len ||
-        has_any(prefix, "%_") || !quoted(rewriter->arena, prefix))
+static const char *rewrite_coalesce(pl_rewriter *rewriter, pl_test test) {
+    const pl_expr *column = test.subject->first, *otherwise = test.subject->last;
+    if (test.subject->count != 2 || otherwise->kind != PL_EXPR_LITERAL)
         return NULL;
-    rewriter->result.matches_prefix = true;
-    return pl_format(rewriter->arena, "%s LIKE '%.*s%%'", pl_sql_name(rewriter->arena, column), PL_STR_ARG(prefix));
-}
-
-// The text as Spark would print that integer: no plus sign, no leading zero.
-static bool is_canonical_integer(pl_arena *arena, pl_str text) {
-    int64_t value;
-    return pl_str_to_int(text, &value) && pl_str_is(text, pl_format(arena, "%lld", (long long)value));
-}
-
-static const char *rewrite_cast_equality(pl_rewriter *rewriter, const pl_expr *cast, pl_str value) {
-    pl_arena *arena = rewriter->arena;
-    pl_str type = pl_rewriter_type(rewriter, cast->first);
-    if (!pl_is_column_path(cast->first) || !is_canonical_integer(arena, value))
+    const pl_data_type *type = pl_rewriter_type(rewriter, column);
+    // Spark widens a number to the type that it shares with the constant, and takes such a cast off again by itself.
+    if (column->kind == PL_EXPR_CAST &&
+        pl_type_widens(pl_rewriter_type(rewriter, column->first), pl_cast_type(rewriter->arena, column))) {
+        type = pl_cast_type(rewriter->arena, column);
+        column = column->first;
+    }
+    int order;
+    if (!pl_sql_literal(rewriter->arena, type, otherwise->text) ||
+        !order_literals(rewriter->arena, type, otherwise->text, test.value, &order))
         return NULL;
-    const char *name = pl_sql_name(arena, cast->first);
-    if (pl_str_is(cast->name, "string") && pl_is_integer_type(type))
-        return pl_format(arena, "%s = %.*s", name, PL_STR_ARG(value));
-    if (!pl_is_integer_type(cast->name) || (type.len && !pl_is_string_type(type)))
-        return NULL;
-    pl_rewriter_assume(rewriter,
-                       pl_format(arena, "%s is a string of plain digits, with no leading zeros or blanks", name));
-    return pl_format(arena, "%s = '%.*s'", name, PL_STR_ARG(value));
-}
-
-// False unless `call` is one that leaves a tidy column as it is.
-static bool assume_unchanged_by(pl_rewriter *rewriter, const pl_expr *call) {
-    pl_arena *arena = rewriter->arena;
-    bool is_trim =
-        pl_expr_is_call(call, "trim") && call->count && (call->count == 1 || pl_str_is(call->last->text, "None"));
-    if ((!is_trim && !pl_expr_is_call(call, "upper") && !pl_expr_is_call(call, "lower")) ||
-        !pl_is_column_path(call->first))
-        return false;
-    const char *name = pl_sql_name(arena, call->first);
-    pl_rewriter_assume(rewriter,
-                       is_trim ? pl_format(arena, "%s is stored without blanks around it", name)
-                               : pl_format(arena, "%s is always stored in %.*s case", name, PL_STR_ARG(call->name)));
-    return true;
-}
-
-static const char *rewrite_string_equality(pl_rewriter *rewriter, const pl_expr *subject, pl_str value) {
-    pl_arena *arena = rewriter->arena;
-    int64_t start, length;
-    if (subject->kind == PL_EXPR_CAST)
-        return rewrite_cast_equality(rewriter, subject, value);
-    const char *literal = quoted(arena, value);
-    if (!literal || !pl_is_column_path(subject->first))
-        return NULL;
-    const char *name = pl_sql_name(arena, subject->first), *equality = pl_format(arena, "%s = %s", name, literal);
-    if ((pl_expr_is_call(subject, "substring") || pl_expr_is_call(subject, "substr")) && subject->count == 3 &&
-        pl_str_to_int(subject->first->next->text, &start) && (start == 0 || start == 1) &&
-        pl_str_to_int(subject->last->text, &length))
-        return length == (int64_t)pl_utf8_length(value) ? starts_with(rewriter, subject->first, value) : NULL;
-    if (pl_expr_is_call(subject, "coalesce") && subject->count == 2 && subject->last->kind == PL_EXPR_LITERAL &&
-        pl_is_string_type(pl_rewriter_type(rewriter, subject->first)))
-        return pl_rewrite_null_case(rewriter, name, equality, pl_str_equal(subject->last->text, value));
-    return assume_unchanged_by(rewriter, subject) ? equality : NULL;
-}
-
-// A test that is pushable as it stands, but is part of an OR with one that is not.
-static const char *respell(const pl_rewriter *rewriter, pl_test test) {
-    pl_str type = pl_rewriter_type(rewriter, test.subject);
-    const char *value = pl_is_string_type(type) ? quoted(rewriter->arena, test.value) : NULL;
-    if (pl_is_integer_type(type) && is_canonical_integer(rewriter->arena, test.value))
-        value = pl_str_copy(rewriter->arena, test.value);
-    return value ? pl_format(rewriter->arena, "%s %s %s", pl_sql_name(rewriter->arena, test.subject), test.op, value)
-                 : NULL;
+    const char *bare =
+        pl_rewriter_compare(rewriter, column, test.op, pl_sql_literal(rewriter->arena, type, test.value));
+    return add_null_case(rewriter, column, bare, strchr(test.op, order < 0 ? '<' : order > 0 ? '>' : '=') != NULL);
 }
 
 static const char *rewrite_test(pl_rewriter *rewriter, pl_test test) {
+    static const char *(*const SOLVERS[])(pl_rewriter *, pl_test) = {pl_rewrite_date_test, pl_rewrite_number_test,
+                                                                     pl_rewrite_string_test};
     if (pl_is_column_path(test.subject))
         return respell(rewriter, test);
-    const char *sql = pl_rewrite_date_test(rewriter, test);
-    sql = sql ? sql : pl_rewrite_number_test(rewriter, test);
-    return sql || test.op[0] != '=' ? sql : rewrite_string_equality(rewriter, test.subject, test.value);
+    if (test.subject->is_ambiguous)
+        return NULL;
+    if (pl_expr_is_call(test.subject, "coalesce"))
+        return rewrite_coalesce(rewriter, test);
+    for (size_t i = 0; i < PL_COUNT(SOLVERS) && test.subject->first; i++) {
+        pl_rewriter attempt = *rewriter; // so that a solver that gives up leaves nothing assumed
+        const char *sql = SOLVERS[i](&attempt, test);
+        if (sql) {
+            *rewriter = attempt;
+            return sql;
+        }
+    }
+    return NULL;
 }
 
-// Adds one part of an AND or an OR. Every OR that this file makes is in brackets, so parts need none of their own.
-static bool add_part(pl_buf *sql, const char *keyword, const char *part) {
+// Adds one part of an AND, an OR or a list. Every OR that a rewrite makes is in brackets, so parts need none.
+static bool add_part(pl_buf *sql, const char *separator, const char *part) {
     if (part)
-        pl_buf_printf(sql, "%s%s", sql->len ? keyword : "", part);
-    return part != NULL;
+        pl_buf_printf(sql, "%s%s", sql->len ? separator : "", part);
+    return part && sql->len <= MAX_BYTES;
+}
+
+// Starts on alternatives. Returns what to hand to end_alternatives.
+static bool start_alternatives(pl_rewriter *rewriter) {
+    bool was_nested = rewriter->is_nested;
+    rewriter->is_nested = true;
+    return was_nested;
+}
+
+static const char *end_alternatives(pl_rewriter *rewriter, bool was_nested, pl_buf *sql) {
+    rewriter->is_nested = was_nested;
+    rewriter->result.bounds = PL_ALTERNATIVES;
+    return pl_format(rewriter->arena, "(%s)", pl_buf_text(sql));
+}
+
+// Spark prints IN ('a,b') as it does IN ('a', 'b'), which matters where any text can match.
+static void assume_no_commas(pl_rewriter *rewriter, const pl_expr *subject) {
+    const pl_expr *text = pl_expr_is_call(subject, "coalesce") ? subject->first : subject;
+    if (pl_type_is_string(pl_rewriter_type(rewriter, text)))
+        pl_rewriter_assume(rewriter, text, "is compared with no value that holds a comma");
+}
+
+// The values of an IN list. Where each comes out as one value of the column, so does the list.
+static const char *rewrite_values(pl_rewriter *rewriter, const pl_expr *subject, const pl_expr *values) {
+    pl_buf tests = {.arena = rewriter->arena}, points = {.arena = rewriter->arena};
+    bool was_nested = start_alternatives(rewriter), are_tests = true, are_points = true;
+    for (const pl_expr *value = values->first; value; value = value->next) {
+        size_t tests_before = rewriter->tests;
+        bool is_value = value->kind == PL_EXPR_LITERAL && !pl_str_is(value->text, "null");
+        const char *sql = is_value ? rewrite_test(rewriter, (pl_test){subject, "=", value->text}) : NULL;
+        are_tests = are_tests && add_part(&tests, " OR ", sql);
+        are_points =
+            are_points && sql && rewriter->tests == tests_before + 1 && add_part(&points, ", ", rewriter->point);
+        if (!are_tests && !are_points)
+            return NULL;
+    }
+    if (!values->count || values->is_ambiguous)
+        return NULL;
+    assume_no_commas(rewriter, subject);
+    if (!are_points)
+        return end_alternatives(rewriter, was_nested, &tests);
+    rewriter->is_nested = was_nested;
+    if (!was_nested)
+        rewriter->result.bounds |= PL_BOTH_BOUNDS;
+    return pl_format(rewriter->arena, "%s IN (%s)", pl_rewriter_use(rewriter, rewriter->column), pl_buf_text(&points));
+}
+
+// One row of "(a, b) IN ((1, 2), (3, 4))".
+static const char *rewrite_row(pl_rewriter *rewriter, const pl_expr *tuple, const pl_expr *row) {
+    if (row->kind != PL_EXPR_LIST || row->count * 2 != tuple->count)
+        return NULL;
+    pl_buf sql = {.arena = rewriter->arena};
+    const pl_expr *name = tuple->first;
+    for (const pl_expr *value = row->first; value; value = value->next, name = name->next->next)
+        if (value->kind != PL_EXPR_LITERAL || pl_str_is(value->text, "null") ||
+            !add_part(&sql, " AND ", rewrite_test(rewriter, (pl_test){name->next, "=", value->text})))
+            return NULL;
+    return pl_buf_text(&sql);
+}
+
+// Structs with a NULL field compare as false, and their fields as NULL, which only NOT can tell apart.
+static const char *rewrite_tuples(pl_rewriter *rewriter, pl_comparison comparison) {
+    if (rewriter->is_negated || !comparison.value->count)
+        return NULL;
+    if (comparison.op[0] == '=')
+        return rewrite_row(rewriter, comparison.subject, comparison.value);
+    pl_buf sql = {.arena = rewriter->arena};
+    bool was_nested = start_alternatives(rewriter);
+    for (const pl_expr *row = comparison.value->first; row; row = row->next)
+        if (!add_part(&sql, " OR ", rewrite_row(rewriter, comparison.subject, row)))
+            return NULL;
+    return end_alternatives(rewriter, was_nested, &sql);
 }
 
 static const char *rewrite_comparison(pl_rewriter *rewriter, pl_comparison comparison) {
-    if (comparison.value->kind == PL_EXPR_LITERAL)
-        return strcmp(comparison.op, "<=>") == 0
-                   ? NULL
-                   : rewrite_test(rewriter, (pl_test){comparison.subject, comparison.op, comparison.value->text});
-    if (comparison.value->is_partial || !comparison.value->count || comparison.value->count > MAX_VALUES)
+    if (pl_is_tuple(comparison.subject))
+        return rewrite_tuples(rewriter, comparison);
+    if (strcmp(comparison.op, "IN") == 0)
+        return rewrite_values(rewriter, comparison.subject, comparison.value);
+    bool is_null_safe = strcmp(comparison.op, "<=>") == 0;
+    if (comparison.value->is_ambiguous)
+        pl_rewriter_assume(rewriter, comparison.subject, PL_IS_NO_UDF_RESULT);
+    if (comparison.value->kind != PL_EXPR_LITERAL || (is_null_safe && rewriter->is_negated))
         return NULL;
-    pl_buf sql = {.arena = rewriter->arena};
-    for (const pl_expr *value = comparison.value->first; value; value = value->next)
-        if (!add_part(&sql, " OR ", rewrite_test(rewriter, (pl_test){comparison.subject, "=", value->text})))
-            return NULL;
-    // Spark prints IN ('a,b') as it does IN ('a', 'b'), which matters where any text can match.
-    const pl_expr *text =
-        pl_expr_is_call(comparison.subject, "coalesce") ? comparison.subject->first : comparison.subject;
-    if (pl_is_string_type(pl_rewriter_type(rewriter, text)))
-        pl_rewriter_assume(rewriter, "no value in the IN list holds a comma");
-    return pl_format(rewriter->arena, "(%s)", pl_buf_text(&sql));
+    return rewrite_test(rewriter,
+                        (pl_test){comparison.subject, is_null_safe ? "=" : comparison.op, comparison.value->text});
 }
 
-static const char *rewrite_regex(pl_rewriter *rewriter, const pl_expr *term) {
-    pl_str prefix = term->last->text;
-    if (term->count != 2 || term->last->kind != PL_EXPR_LITERAL || !pl_str_eat(&prefix, "^"))
+static const char *rewrite_not(pl_rewriter *rewriter, const pl_expr *term) {
+    bool was_negated = rewriter->is_negated, was_nested = start_alternatives(rewriter);
+    pl_buf sql = {.arena = rewriter->arena};
+    rewriter->is_negated = true;
+    if (!add_part(&sql, "", rewrite_term(rewriter, term)))
         return NULL;
-    prefix.len -= pl_str_ends(prefix, ".*") ? 2 : 0;
-    return has_any(prefix, ".*+?^$|{}[]()") ? NULL : starts_with(rewriter, term->first, prefix);
+    rewriter->is_negated = was_negated;
+    return pl_format(rewriter->arena, "NOT %s", end_alternatives(rewriter, was_nested, &sql));
+}
+
+static bool is_null_test(const pl_expr *term) {
+    return (pl_expr_is_call(term, "isnull") || pl_expr_is_call(term, "isnotnull")) && pl_is_column_path(term->first);
+}
+
+// The rows for which `term` is false or NULL.
+static const char *rewrite_failure(pl_rewriter *rewriter, const pl_expr *term) {
+    pl_comparison comparison;
+    if (is_null_test(term))
+        return null_test(rewriter, term->first, !pl_expr_is_call(term, "isnull"));
+    const pl_expr *column = pl_as_comparison(term, &comparison) ? comparison.subject : term;
+    const char *negated = pl_is_column_path(column) ? rewrite_not(rewriter, term) : NULL;
+    return negated ? pl_rewriter_or(rewriter, negated, null_test(rewriter, column, true)) : NULL;
+}
+
+// What Spark makes of "CASE ... END = 'a'": a CASE whose branches are true, false or further tests. A row passes by one
+// branch if it fails the tests of those before.
+static const char *rewrite_choice(pl_rewriter *rewriter, const pl_expr *choice) {
+    if (rewriter->is_negated || choice->count > 2 * MAX_BRANCHES + 1 || pl_swallowed_operator(choice))
+        return NULL;
+    pl_buf arms = {.arena = rewriter->arena};
+    bool was_nested = start_alternatives(rewriter);
+    for (const pl_expr *test = choice->first; test; test = test->next ? test->next->next : NULL) {
+        const pl_expr *result = test->next ? test->next : test;
+        if (pl_str_is(result->text, "false") || pl_str_is(result->text, "null"))
+            continue;
+        pl_buf arm = {.arena = rewriter->arena};
+        for (const pl_expr *earlier = choice->first; earlier != test; earlier = earlier->next->next)
+            if (!add_part(&arm, " AND ", rewrite_failure(rewriter, earlier)))
+                return NULL;
+        if ((result != test && !add_part(&arm, " AND ", rewrite_term(rewriter, test))) ||
+            (!pl_str_is(result->text, "true") && !add_part(&arm, " AND ", rewrite_term(rewriter, result))) ||
+            !add_part(&arms, " OR ", pl_buf_text(&arm)))
+            return NULL;
+    }
+    return arms.len ? end_alternatives(rewriter, was_nested, &arms) : NULL;
+}
+
+static const char *rewrite_logic(pl_rewriter *rewriter, const pl_expr *term) {
+    bool is_or = pl_expr_is_binary(term, "OR"), was_nested = is_or && start_alternatives(rewriter);
+    pl_exprs parts = {0};
+    pl_buf sql = {.arena = rewriter->arena};
+    pl_expr_split(rewriter->arena, term, is_or ? "OR" : "AND", &parts);
+    PL_EACH (i, parts)
+        if (!add_part(&sql, is_or ? " OR " : " AND ", rewrite_term(rewriter, parts.items[i])))
+            return NULL;
+    return is_or ? end_alternatives(rewriter, was_nested, &sql) : pl_buf_text(&sql);
+}
+
+// A boolean column, or coalesce(column, true or false).
+static const char *rewrite_flag(pl_rewriter *rewriter, const pl_expr *term) {
+    if (pl_is_column_path(term))
+        return pl_rewriter_compare(rewriter, term, "=", "true");
+    bool null_passes = pl_str_is(term->last->text, "true");
+    if (term->count != 2 || (!null_passes && !pl_str_is(term->last->text, "false")))
+        return NULL;
+    if (!pl_is_column_path(term->first))
+        return null_passes || rewriter->is_negated ? NULL : rewrite_term(rewriter, term->first);
+    return add_null_case(rewriter, term->first, rewrite_flag(rewriter, term->first), null_passes);
 }
 
 static const char *rewrite_term(pl_rewriter *rewriter, const pl_expr *term) {
     pl_comparison comparison;
-    if (term->kind == PL_EXPR_NOT) {
-        rewriter->is_negated = true;
-        const char *inner = rewrite_term(rewriter, term->first);
-        return inner ? pl_format(rewriter->arena, "NOT (%s)", inner) : NULL;
-    }
-    if (pl_expr_is_binary(term, "AND") || pl_expr_is_binary(term, "OR")) {
-        bool is_or = pl_expr_is_binary(term, "OR");
-        pl_exprs parts = {0};
-        pl_buf sql = {.arena = rewriter->arena};
-        pl_expr_split(rewriter->arena, term, is_or ? "OR" : "AND", &parts);
-        PL_EACH (i, parts)
-            if (!add_part(&sql, is_or ? " OR " : " AND ", rewrite_term(rewriter, parts.items[i])))
-                return NULL;
-        return is_or ? pl_format(rewriter->arena, "(%s)", pl_buf_text(&sql)) : pl_buf_text(&sql);
-    }
-    // What Spark makes of "CASE WHEN test THEN 'a' ELSE 'b' END = 'a'". Only NOT can tell it from the test.
-    if (pl_expr_is_binary(term, "<=>") && pl_str_is(term->last->text, "true") && !rewriter->is_negated)
-        return rewrite_term(rewriter, term->first);
+    if (term->kind == PL_EXPR_NOT && pl_tested_for_truth(term->first))
+        return rewriter->is_negated ? NULL : rewrite_failure(rewriter, pl_tested_for_truth(term->first));
+    if (term->kind == PL_EXPR_NOT)
+        return rewrite_not(rewriter, term->first);
+    if (pl_expr_is_binary(term, "AND") || pl_expr_is_binary(term, "OR"))
+        return rewrite_logic(rewriter, term);
+    if (pl_tested_for_truth(term))
+        return rewriter->is_negated ? NULL : rewrite_term(rewriter, pl_tested_for_truth(term));
+    if (pl_without_null_guard(term) && !rewriter->is_negated)
+        return rewrite_term(rewriter, pl_without_null_guard(term));
     if (pl_as_comparison(term, &comparison))
         return rewrite_comparison(rewriter, comparison);
-    if (pl_expr_is_call(term, "StartsWith") && term->count == 2 && term->last->kind == PL_EXPR_LITERAL)
-        return assume_unchanged_by(rewriter, term->first) ? starts_with(rewriter, term->first->first, term->last->text)
-                                                          : NULL;
-    if (pl_expr_is_call(term, "coalesce") && term->count == 2 && pl_is_column_path(term->first) &&
-        (pl_str_is(term->last->text, "true") || pl_str_is(term->last->text, "false"))) {
-        const char *name = pl_sql_name(rewriter->arena, term->first);
-        return pl_rewrite_null_case(rewriter, name, pl_format(rewriter->arena, "%s = true", name),
-                                    pl_str_is(term->last->text, "true"));
-    }
-    if ((pl_expr_is_call(term, "isnull") || pl_expr_is_call(term, "isnotnull")) && pl_is_column_path(term->first))
-        return pl_format(rewriter->arena, "%s IS %sNULL", pl_sql_name(rewriter->arena, term->first),
-                         pl_expr_is_call(term, "isnull") ? "" : "NOT ");
-    return term->last && (pl_expr_is_call(term, "RLIKE") || pl_expr_is_binary(term, "RLIKE"))
-               ? rewrite_regex(rewriter, term)
-               : NULL;
+    if (pl_is_choice(term))
+        return rewrite_choice(rewriter, term);
+    if (pl_is_column_path(term) || (pl_expr_is_call(term, "coalesce") && term->count))
+        return rewrite_flag(rewriter, term);
+    if (is_null_test(term))
+        return null_test(rewriter, term->first, pl_expr_is_call(term, "isnull"));
+    return pl_rewrite_match(rewriter, term);
 }
 
-pl_rewrite pl_rewrite_terms(pl_op *scan, const pl_expr *const *terms, size_t count) {
-    pl_rewriter rewriter = {scan->plan->arena, scan};
-    pl_buf sql = {.arena = rewriter.arena};
-    for (size_t i = 0; i < count; i++) {
-        rewriter.is_negated = false;
-        if (!add_part(&sql, " AND ", rewrite_term(&rewriter, terms[i])))
-            return (pl_rewrite){0};
+// A term without a rewrite stays as it is, beside those of the others.
+static const char *rewrite_each(pl_rewriter *rewriter, const pl_exprs *terms) {
+    pl_buf sql = {.arena = rewriter->arena};
+    PL_EACH (i, *terms) {
+        pl_rewriter attempt = *rewriter;
+        const char *part = sql.len <= MAX_BYTES ? rewrite_term(&attempt, terms->items[i]) : NULL;
+        if (part)
+            *rewriter = attempt;
+        add_part(&sql, " AND ", part);
+        rewriter->result.is_weaker |= !part;
     }
-    rewriter.result.sql = pl_buf_text(&sql);
+    return sql.len ? pl_buf_text(&sql) : NULL;
+}
+
+pl_rewrite pl_rewrite_in_scope(pl_analysis *analysis, pl_op *scan, const pl_exprs *terms,
+                               const pl_condition_scope *scope) {
+    pl_rewriter start = {analysis->arena, analysis, scan, scope}, rewriter = start;
+    const char *sql = pl_rewrite_calendar_parts(&rewriter, terms);
+    if (!sql) {
+        rewriter = start;
+        sql = rewrite_each(&rewriter, terms);
+    }
+    if (!sql)
+        return (pl_rewrite){0};
+    pl_settle_overflow(&rewriter);
+    pl_buf assumption = {.arena = analysis->arena};
+    PL_EACH (i, rewriter.assumptions)
+        add_part(&assumption, " and ", rewriter.assumptions.items[i]);
+    rewriter.result.sql = sql;
+    rewriter.result.assumption = assumption.len ? pl_buf_text(&assumption) : NULL;
     return rewriter.result;
+}
+
+pl_rewrite pl_rewrite_terms(pl_analysis *analysis, pl_op *scan, const pl_exprs *terms) {
+    return pl_rewrite_in_scope(analysis, scan, terms, &(pl_condition_scope){PL_VISIBLE});
+}
+
+uint64_t pl_rewrite_key(const pl_condition *condition) {
+    pl_comparison comparison;
+    bool names_part = pl_as_comparison(condition->term, &comparison) && strcmp(comparison.op, "=") == 0 &&
+                      pl_is_calendar_part(comparison.subject);
+    // An OR or a NOT stands alone, as the bounds of other terms say nothing about its parts.
+    const pl_expr *shared = names_part                                       ? comparison.subject->first
+                            : pl_as_comparison(condition->term, &comparison) ? condition->wrapper
+                                                                             : condition->term;
+    return pl_hash_int(pl_hash_int(pl_expr_hash(shared), names_part), condition->filter->index);
 }

@@ -4,10 +4,24 @@
 
 #include "fix/rewrite.h"
 
+// A sum of an integer column and a constant, which wraps around at the end of its type.
+typedef struct pl_wrapping_sum {
+    const pl_expr *sum, *column; // NULL when there is none
+    int64_t addend;
+} pl_wrapping_sum;
+
 typedef struct pl_rewriter {
     pl_arena *arena;
+    pl_analysis *analysis;
     pl_op *scan;
-    bool is_negated; // under NOT, false and NULL are no longer the same
+    const pl_condition_scope *scope;
+    bool is_negated;       // under NOT, false and NULL are no longer the same
+    bool is_nested;        // under NOT or OR, a test sets no bound and cannot be weaker than the condition
+    const char *point;     // the literal of the last test that was written, if that was an equality
+    size_t tests;          // that have been written
+    const pl_expr *column; // of the last of them
+    PL_VEC(const char *) assumptions;
+    pl_wrapping_sum wrapping;
     pl_rewrite result;
 } pl_rewriter;
 
@@ -19,17 +33,40 @@ typedef struct pl_test {
 } pl_test;
 
 const char *pl_rewrite_date_test(pl_rewriter *rewriter, pl_test test);
+// "year(d) = 2024 AND month(d) = 3", perhaps with a day, or a year and a quarter.
+const char *pl_rewrite_calendar_parts(pl_rewriter *rewriter, const pl_exprs *terms);
+bool pl_is_calendar_part(const pl_expr *expr);
+// A date or timestamp as text that starts with `prefix`.
+const char *pl_rewrite_date_prefix(pl_rewriter *rewriter, const pl_expr *text, pl_str prefix);
+// Adds a test of a bare column to the result's days, if it is one of a date or a timestamp.
+void pl_note_days(pl_rewriter *rewriter, pl_test test);
+
 const char *pl_rewrite_number_test(pl_rewriter *rewriter, pl_test test);
+// Once all bounds are known: guards against the overflow of `wrapping`, or assumes that there is none.
+void pl_settle_overflow(pl_rewriter *rewriter);
 
-// A test of coalesce(name, constant), given the same test of the bare column and whether the constant passes it.
-const char *pl_rewrite_null_case(const pl_rewriter *rewriter, const char *name, const char *bare, bool null_passes);
+const char *pl_rewrite_string_test(pl_rewriter *rewriter, pl_test test);
+// LIKE, RLIKE, StartsWith, EndsWith or Contains.
+const char *pl_rewrite_match(pl_rewriter *rewriter, const pl_expr *term);
 
-// Adds to what must hold of the data.
-void pl_rewriter_assume(pl_rewriter *rewriter, const char *assumption);
+// The name by which a test reads a column.
+const char *pl_rewriter_use(pl_rewriter *rewriter, const pl_expr *column);
+// Writes "column op value". NULL if `value` is.
+const char *pl_rewriter_compare(pl_rewriter *rewriter, const pl_expr *column, const char *op, const char *value);
+// "a AND b" and "(a OR b)". NULL if either is.
+const char *pl_rewriter_and(const pl_rewriter *rewriter, const char *a, const char *b);
+const char *pl_rewriter_or(pl_rewriter *rewriter, const char *a, const char *b);
+// Marks `sql` as weaker than the condition. NULL where that is of no use.
+const char *pl_rewriter_weaken(pl_rewriter *rewriter, const char *sql);
 
-// Empty when unknown, or when `column` is not a bare one.
-pl_str pl_rewriter_type(const pl_rewriter *rewriter, const pl_expr *column);
-bool pl_is_integer_type(pl_str type);
-bool pl_is_string_type(pl_str type);
+// Spark prints the string 'f(5)' as it does the call of a UDF.
+#define PL_IS_NO_UDF_RESULT "is compared with a string, and not with a UDF's result"
+
+// Adds to what must hold: "<column> <claim>".
+void pl_rewriter_assume(pl_rewriter *rewriter, const pl_expr *column, const char *claim);
+
+// Unknown when `column` is not a bare one.
+const pl_data_type *pl_rewriter_type(const pl_rewriter *rewriter, const pl_expr *column);
+bool pl_rewriter_casts_to(const pl_rewriter *rewriter, const pl_expr *expr, pl_type_kind kind);
 
 #endif

@@ -313,6 +313,7 @@ static const pl_data_type *branch_type(printer *self, const pl_expr *choice, con
 static void print_choice(printer *self, const pl_expr *choice, const pl_data_type *expected) {
     const pl_data_type *type = branch_type(self, choice, expected);
     size_t index = 0;
+    self->is_unsure |= pl_swallowed_operator(choice);
     put(self, "CASE ");
     for (const pl_expr *part = choice->first; part && start_item(self, index, " "); part = part->next, index++) {
         put(self, index % 2 ? "THEN " : part->next ? "WHEN " : "ELSE ");
@@ -343,9 +344,20 @@ static bool is_setting(const pl_expr *argument) {
     return pl_expr_is_call(argument, "Some");
 }
 
+// The "false" of first(x, false), which says not to skip NULLs, or the length of a substring that runs to the end.
+static bool is_default(const pl_expr *call, const pl_expr *argument) {
+    pl_str name = pl_function_name(call);
+    if (pl_str_starts(name, "substr") && !argument->next)
+        return pl_str_is(argument->text, "2147483647");
+    return argument != call->first && pl_str_is(argument->text, "false") &&
+           (pl_str_is(name, "first") || pl_str_is(name, "last"));
+}
+
 static const pl_data_type *parameter_type(printer *self, const pl_expr *call, pl_slot slot) {
     if (slot == PL_SLOT_SHARED)
         return pl_type_of(self->analysis, self->op, call);
+    if (pl_expr_is_call(call, "array_contains") && call->first->kind == PL_EXPR_LIST)
+        return pl_type_of(self->analysis, self->op, call->last);
     // What is looked up in an array or a map.
     const pl_data_type *owner = pl_type_of(self->analysis, self->op, call->first);
     bool is_lookup = pl_expr_is_call(call, "array_contains") || owner->kind == PL_TYPE_MAP;
@@ -364,13 +376,15 @@ static void print_arguments(printer *self, const pl_expr *call, const pl_signatu
                                *signature->parameters;
             continue;
         }
+        if (is_default(call, argument))
+            continue;
         if (!start_item(self, printed++, ", "))
             return;
         const pl_data_type *type = parameter_type(self, call, slot);
         bool is_string = is_string_literal(self, argument, type);
         self->is_unsure |= is_string && follows_string && signature && strchr(signature->parameters, '*');
         follows_string = is_string;
-        put(self, argument->is_distinct ? "DISTINCT " : "");
+        put(self, argument->is_distinct ? "DISTINCT " : argument->kind == PL_EXPR_LIST ? "array" : "");
         if (slot == PL_SLOT_KEYWORD && pl_is_identifier(argument->text))
             pl_buf_add(&self->text, argument->text);
         else
@@ -395,14 +409,14 @@ static void print_trim(printer *self, const pl_expr *call) {
     put(self, ")");
 }
 
-// "named_struct(a, a#1, b, b#2)" is what Spark makes of "(a, b)".
-static bool is_tuple(const pl_expr *call) {
-    if (!pl_expr_is_call(call, "named_struct") && !pl_expr_is_call(call, "struct"))
-        return false;
-    for (const pl_expr *name = call->first; name; name = name->next->next)
-        if (!name->next || !pl_str_equal(name->text, name->next->name))
-            return false;
-    return call->count > 0;
+// "element_at(stringsplitsql(s, -), 1, Some(), false)"
+static void print_split_part(printer *self, const pl_expr *call) {
+    static const pl_signature SPLIT = {"split_part", "ss", PL_SLOT_STRING};
+    put(self, "split_part(");
+    print_arguments(self, call->first, &SPLIT);
+    put(self, ", ");
+    print(self, call->first->next, pl_slot_type(PL_SLOT_INT), LOOSEST);
+    put(self, ")");
 }
 
 static void print_tuple(printer *self, const pl_expr *call) {
@@ -415,7 +429,6 @@ static void print_tuple(printer *self, const pl_expr *call) {
 
 static void print_function(printer *self, const pl_expr *call) {
     const pl_signature *signature = pl_signature_of(call);
-    // split_part(s, ',', 2) prints as element_at(stringsplitsql(s, ','), 2), which has no signature.
     self->is_unsure |= !signature;
     if (pl_expr_is_call(call, "gettimestamp"))
         put(self, "to_timestamp");
@@ -441,7 +454,10 @@ static void print_call(printer *self, const pl_expr *call, const pl_data_type *e
         put(self, pl_expr_is_call(call, "isnull") ? " IS NULL" : " IS NOT NULL");
     } else if (trims_characters(call)) {
         print_trim(self, call);
-    } else if (is_tuple(call)) {
+    } else if (pl_expr_is_call(call, "element_at") && call->count > 1 &&
+               pl_expr_is_call(call->first, "stringsplitsql")) {
+        print_split_part(self, call);
+    } else if (pl_is_tuple(call)) {
         print_tuple(self, call);
     } else {
         print_function(self, call);
@@ -505,7 +521,7 @@ static void print_kind(printer *self, const pl_expr *expr, const pl_data_type *e
         break;
     case PL_EXPR_LIST: // an array, a map or a struct of constants, which print alike
         self->is_unsure = true;
-        print_values(self, expr, &PL_UNKNOWN_TYPE);
+        print_values(self, expr, expected);
         break;
     default:
         put_unsure(self, expr->kind == PL_EXPR_SUBQUERY ? "(subquery)" : "...");
@@ -521,7 +537,7 @@ static void print(printer *self, const pl_expr *expr, const pl_data_type *expect
         return;
     }
     bool needs_brackets = precedence_of(expr) < place;
-    self->is_unsure |= expr->is_partial;
+    self->is_unsure |= expr->is_partial || expr->is_ambiguous;
     self->depth--;
     put(self, needs_brackets ? "(" : "");
     print_kind(self, expr, expected, place);

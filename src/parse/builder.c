@@ -14,6 +14,7 @@ void pl_build_plan(pl_builder *builder, size_t offset, pl_mode mode) {
     plan->mode = mode;
     plan->fallback_summary = builder->fallback_summary;
     builder->fallback_summary = (pl_str){0};
+    plan->logical_text = builder->logical_text;
     builder->hosts = (pl_map){0};
     builder->hosts_indexed = 0;
 }

@@ -28,6 +28,7 @@ typedef struct pl_builder {
     pl_plan *estimates;      // for the next plan
     pl_remarks ignores;      // likewise
     pl_str fallback_summary; // likewise
+    pl_str logical_text;     // likewise
     pl_map hosts;            // the operators of this plan, by number
     size_t hosts_indexed;
 } pl_builder;

@@ -31,6 +31,8 @@ static void feed_plan(finder *self, const char *start) {
         pl_mode mode = feed->tree.is_formatted ? PL_MODE_FORMATTED
                        : follows_logical       ? PL_MODE_EXTENDED
                                                : PL_MODE_SIMPLE;
+        feed->builder.logical_text =
+            follows_logical && self->open_logical ? pl_str_between(self->open_logical, start) : (pl_str){0};
         pl_feed_token(feed, PL_T_PLAN, (pl_token_value){.opening = {pl_feed_offset(feed, start), mode}});
         pl_feed_physical_tree(feed);
         end = pl_read_appendices(feed, mode == PL_MODE_FORMATTED ? pl_read_details(feed, end) : end);

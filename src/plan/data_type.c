@@ -19,3 +19,14 @@ const pl_data_type *pl_type_field(const pl_data_type *type, pl_str name) {
             return field;
     return &PL_UNKNOWN_TYPE;
 }
+
+bool pl_type_widens(const pl_data_type *from, const pl_data_type *to) {
+    static const int DIGITS[] = {
+        [PL_TYPE_TINYINT] = 3, [PL_TYPE_SMALLINT] = 5, [PL_TYPE_INT] = 10, [PL_TYPE_BIGINT] = 19};
+    bool is_integral = pl_type_is_integral(from);
+    if (to->kind == PL_TYPE_DECIMAL && (is_integral || from->kind == PL_TYPE_DECIMAL))
+        return to->precision - to->scale >= (is_integral ? DIGITS[from->kind] : from->precision - from->scale) &&
+               (is_integral || to->scale >= from->scale);
+    return is_integral && (pl_type_is_integral(to) ? to->kind >= from->kind
+                                                   : to->kind == PL_TYPE_DOUBLE && from->kind < PL_TYPE_BIGINT);
+}

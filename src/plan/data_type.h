@@ -50,6 +50,9 @@ const pl_data_type *pl_data_type_parse(pl_arena *arena, pl_str text);
 // The field of a struct. As in Spark, the case of its name does not matter.
 const pl_data_type *pl_type_field(const pl_data_type *type, pl_str name);
 
+// Whether both are numbers, and `to` holds every value of `from` exactly.
+bool pl_type_widens(const pl_data_type *from, const pl_data_type *to);
+
 static inline bool pl_type_is_known(const pl_data_type *type) {
     return type->kind != PL_TYPE_UNKNOWN;
 }

@@ -108,6 +108,26 @@ bool pl_is_branch(const pl_expr *choice, size_t index) {
     return index % 2 == 1 || index + 1 == choice->count;
 }
 
+bool pl_swallowed_operator(const pl_expr *choice) {
+    const pl_expr *last = choice->last;
+    return pl_expr_is_call(choice, "if") && last && (last->kind == PL_EXPR_BINARY || last->kind == PL_EXPR_IN) &&
+           last->text.ptr == last->first->text.ptr;
+}
+
+bool pl_is_tuple(const pl_expr *expr) {
+    if (!pl_expr_is_call(expr, "named_struct") && !pl_expr_is_call(expr, "struct"))
+        return false;
+    for (const pl_expr *name = expr->first; name; name = name->next->next)
+        if (!name->next || !pl_str_equal_nocase(name->text, name->next->name))
+            return false;
+    return expr->count > 0;
+}
+
+bool pl_is_clock_call(const pl_expr *expr) {
+    return expr->kind == PL_EXPR_CALL &&
+           is_listed(" curdate current_date current_timestamp localtimestamp now ", expr->name);
+}
+
 bool pl_is_char_padding(const pl_expr *expr) {
     if (pl_expr_is_call(expr, "rpad") && pl_str_ends(expr->text, ",  )"))
         return expr->first && (expr->first->kind == PL_EXPR_COLUMN || pl_is_char_padding(expr->first));

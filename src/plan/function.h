@@ -13,6 +13,12 @@ bool pl_is_arithmetic(const pl_expr *expr);
 // CASE or if, and whether its argument is a result rather than a test.
 bool pl_is_choice(const pl_expr *expr);
 bool pl_is_branch(const pl_expr *choice, size_t index);
+// Spark prints an if() without an end, so its last branch can be read as including what follows it.
+bool pl_swallowed_operator(const pl_expr *choice);
+// "named_struct(a, a#1, b, b#2)", which is what Spark makes of "(a, b)".
+bool pl_is_tuple(const pl_expr *expr);
+// current_date() or the like, which only a logical plan shows.
+bool pl_is_clock_call(const pl_expr *expr);
 // The blanks that Spark adds to a CHAR column: as it reads it (from 3.4), or with rpad() as it compares it.
 bool pl_is_char_padding(const pl_expr *expr);
 // What the user wrote, if `expr` is a call that Spark wraps around it by itself; else NULL.

@@ -7,6 +7,7 @@ core_sources += files(
   'expr.c',
   'expr_reader.c',
   'function.c',
+  'logical.c',
   'lookalikes.c',
   'operator.c',
   'partitioning.c',

@@ -122,10 +122,12 @@ typedef struct pl_plan {
     size_t offset, end; // in the plan text, from the header on
     pl_ops ops;         // in printed order; the first is the root
     PL_VEC(pl_detail *) details;
-    struct pl_plan *estimates; // the optimized logical plan with statistics that precedes it
-    pl_str explanation;        // the text under "== Photon Explanation =="
-    pl_str fallback_summary;   // the text under Gluten's "== Fallback Summary ==", which precedes it
-    pl_remarks ignores;        // the rule lists of "# planlint: ignore" lines
+    struct pl_plan *estimates;  // the optimized logical plan with statistics that precedes it
+    pl_str explanation;         // the text under "== Photon Explanation =="
+    pl_str logical_text;        // of the logical plans that precede it in extended mode
+    struct pl_logical *logical; // read on demand: see logical.h
+    pl_str fallback_summary;    // the text under Gluten's "== Fallback Summary ==", which precedes it
+    pl_remarks ignores;         // the rule lists of "# planlint: ignore" lines
     pl_remarks damage;
     unsigned lacks;               // pl_lack, of all its damage
     bool may_hide_reuse;          // an exchange may have readers that its `reusers` lack

@@ -52,6 +52,8 @@ def test_a_table_counts_by_its_whole_address(tmp_path, accepted, later, same):
     [
         ("(date_add(day#2, 7) >= 2024-01-31)", "(date_add(day#2, 7) >= 2024-02-01)", True),
         ("(substring(name#3, 1, 10) = 2024-01-31)", "(substring(name#3, 1, 10) = 2024-02-01)", True),
+        ("(year(day#2) = 2024)", "(year(day#2) = 2025)", True),
+        (f"(upper(name#3) = {'X' * 100}A)", f"(upper(name#3) = {'X' * 100}B)", False),
         ("(substring(name#3, 1, 3) = abc)", "(substring(name#3, 1, 3) = abd)", False),
     ],
 )

@@ -49,8 +49,8 @@ def resized(name, stage, size):
         ("join-key-cast_defeats-buckets", "warning", "cannot use the table's buckets", "which are both bigint"),
         ("join-key-cast_string-to-number", "warning", "orders.store_code (string) to bigint", "store_code as bigint"),
         ("large-broadcast_forced-by-hint", "warning", "51 times the broadcast threshold", 'put .hint("merge")'),
-        ("missing-partition-pruning_above-rand", "warning", "partition column dt", "dt = 2024-01-30 first"),
-        ("missing-partition-pruning_filter-on-timestamp", "info", "filters on ts", "add a condition on dt"),
+        ("missing-partition-pruning_above-rand", "warning", "partition column dt", "dt = '2024-01-30'"),
+        ("missing-partition-pruning_filter-on-timestamp", "info", "filters on ts", "dt >= '2024-02-02'"),
         ("missing-partition-pruning_or-with-data-column", "warning", "events is read whole", "UNION ALL"),
         ("nested-loop-join_not-in-two-columns", "warning", "customers with every row of stores", "NOT EXISTS"),
         (
@@ -74,7 +74,7 @@ def resized(name, stage, size):
         ("single-partition_repartition-one", "warning", "works through 469 KiB", "remove .repartition(1)"),
         ("single-partition_unpartitioned-window", "warning", "sum(amount) over a window", "compute sum(amount) once"),
         ("single-partition_window-over-aggregate", "info", "every aggregated row of orders", "scalar subquery"),
-        ("sort-aggregate_max-of-string", "info", "sorts orders by customer_id", "CAST(max(order_date) AS string)"),
+        ("sort-aggregate_max-of-string", "info", "sorts orders by customer_id", "CAST(max(order_date) AS STRING)"),
         ("unbounded-collect_list-to-count", "info", "collect_list(order_id) of orders", "count(order_id)"),
         ("wasted-sort_before-round-robin", "warning", "sort of orders by amount", "remove this .orderBy"),
         (
@@ -229,26 +229,6 @@ def test_a_udf_that_a_filter_calls_again(second, is_twice):
         ORDERS,
     )
     assert (".asNondeterministic()" in only("python-udf", plan)["fix"]) == is_twice
-
-
-@pytest.mark.parametrize(
-    ("plan", "fix"),
-    [
-        (chain("Filter (dt#23 = 2024-01-30)", "Sample 0.0, 0.1, false, 7", EVENTS), "before .sample(...)"),
-        (chain("Filter (day#5 = 2024-01-30)", "Project [dt#23 AS day#5, rand(1) AS r#6]", EVENTS), "calls rand()"),
-        (chain("Filter (year(cast(ts#22 as date)) = 2024)", EVENTS), "if dt follows ts"),
-        (chain("Filter (ts#22 > 2024-01-30 00:00:00)", table("events", "ts#22:timestamp", "region#23")), None),
-        (
-            chain("Filter (ts#22 > 2024-01-30 00:00:00)", table("events", "ts#22:timestamp", "dt#23", "(dt#23 > 1)")),
-            None,
-        ),
-        (chain("Filter (dt#23 = cast(ts#22 as date))", EVENTS), None),
-        (chain("Filter (isnotnull(dt#23) AND isnotnull(ts#22))", EVENTS), None),
-        (chain("Filter (dt#23 = 2024-01-30)", limit(10, EVENTS)), None),
-    ],
-)
-def test_pruning(plan, fix):
-    assert [fix in finding["fix"] for finding in fired("missing-partition-pruning", plan)] == [True] * bool(fix)
 
 
 def scored(ids, call="<lambda>(v#%s2)#90", above=(), source="orders"):
@@ -433,9 +413,3 @@ def test_a_thrown_away_repartition_into_one_is_one_finding():
         "redundant-exchange": False,
         "single-partition": True,
     }
-
-
-def test_the_padding_of_char_columns_is_no_udf():
-    padded = "(static_invoke(CharVarcharCodegenUtils.readSidePadding(v#2, 4)) = abcd)"
-    finding = only("missing-pushdown", chain(f"Filter {padded}", ORDERS))
-    assert finding["severity"] == "info" and "noCharPaddingInPredicate=true" in finding["fix"]

@@ -29,7 +29,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         abort();
     pl_expr_show(&arena, expr);
     pl_expr_show(&arena, pl_expr_parse_list(&arena, text));
-    pl_rewrite_terms(pl_parse(&arena, pl_str_of(SCAN))->plans.items[0]->ops.items[0], &expr, 1);
+    pl_analysis *analysis = pl_analyze(pl_parse(&arena, pl_str_of(SCAN))->plans.items[0], NULL);
+    pl_op *scan = analysis->plan->ops.items[0];
+    pl_sql(analysis, scan, expr);
+    pl_sql_show(analysis, scan, expr);
+    pl_rewrite_terms(analysis, scan, &(pl_exprs){&expr, 1, 1});
     pl_data_type_parse(&arena, text);
     for (pl_kind kind = 0; kind < PL_OP_KIND_COUNT; kind++)
         read_arguments(&arena, kind, text);

@@ -9,6 +9,7 @@ unit_tests = [
   'expr',
   'analysis',
   'sql',
+  'rewrite',
   'fix',
   'input',
   'input_properties',

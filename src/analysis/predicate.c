@@ -1,0 +1,139 @@
+#include "analysis/predicate.h"
+
+#include "base/text.h"
+#include "plan/function.h"
+
+bool pl_is_column_path(const pl_expr *expr) {
+    while (pl_expr_is(expr, PL_EXPR_FIELD) && expr->name.len)
+        expr = expr->first;
+    return pl_expr_is(expr, PL_EXPR_COLUMN);
+}
+
+static bool is_constant(const pl_expr *expr) {
+    for (const pl_expr *item = expr->kind == PL_EXPR_LIST ? expr->first : NULL; item; item = item->next)
+        if (item->kind != PL_EXPR_OPAQUE && !is_constant(item))
+            return false;
+    return expr->kind == PL_EXPR_LITERAL || expr->kind == PL_EXPR_LIST;
+}
+
+bool pl_as_comparison(const pl_expr *term, pl_comparison *comparison) {
+    static const char *const OPERATORS[][2] = {{"=", "="},   {"<=>", "<=>"}, {"<", ">"},
+                                               {"<=", ">="}, {">", "<"},     {">=", "<="}};
+    if (term->kind == PL_EXPR_IN) {
+        *comparison = (pl_comparison){term->first, term->last, "IN"};
+        return is_constant(term->last);
+    }
+    if (pl_expr_is_call(term, "array_contains") && term->count == 2 && term->first->kind == PL_EXPR_LIST) {
+        *comparison = (pl_comparison){term->last, term->first, "IN"};
+        return is_constant(term->first);
+    }
+    // Spark brackets every comparison. One without brackets is the start of a string that has AND or OR in it.
+    if (term->kind != PL_EXPR_BINARY || term->text.ptr == term->first->text.ptr)
+        return false;
+    bool flipped = term->first->kind == PL_EXPR_LITERAL;
+    for (size_t i = 0; i < PL_COUNT(OPERATORS); i++) {
+        if (pl_str_is(term->name, OPERATORS[i][0])) {
+            *comparison = (pl_comparison){flipped ? term->last : term->first, flipped ? term->first : term->last,
+                                          OPERATORS[i][flipped]};
+            return comparison->value->kind == PL_EXPR_LITERAL ||
+                   (i == 0 && pl_is_tuple(comparison->subject) && is_constant(comparison->value));
+        }
+    }
+    return false;
+}
+
+static pl_str take_until(pl_str text, const char *characters) {
+    size_t length = 0;
+    while (length < text.len && !strchr(characters, text.ptr[length]))
+        length++;
+    return pl_str_take(text, length);
+}
+
+// Whether a "|" may stand outside all groups, so that some matches start otherwise.
+static bool may_alternate(pl_str regex) {
+    int depth = 0;
+    bool is_countable = take_until(regex, "\\[").len == regex.len;
+    for (size_t i = 0; i < regex.len; i++) {
+        depth += (regex.ptr[i] == '(') - (regex.ptr[i] == ')');
+        if (regex.ptr[i] == '|' && (depth <= 0 || !is_countable))
+            return true;
+    }
+    return false;
+}
+
+static void read_regex(pl_str regex, pl_pattern *pattern) {
+    if (!pl_str_eat(&regex, "^") || may_alternate(regex))
+        return;
+    pattern->text = take_until(regex, ".*+?^$|{}[]()\\");
+    pl_str rest = pl_str_drop(regex, pattern->text.len);
+    pattern->is_prefix = !rest.len || pl_str_is(rest, ".*");
+    // These make the character before them optional.
+    if (pattern->text.len && rest.len && strchr("*?{", rest.ptr[0]))
+        while (--pattern->text.len && pl_utf8_is_continuation(pattern->text.ptr[pattern->text.len]))
+            continue;
+}
+
+bool pl_as_pattern(const pl_expr *term, pl_pattern *pattern) {
+    if (term->count != 2 || term->last->kind != PL_EXPR_LITERAL)
+        return false;
+    pl_str text = term->last->text;
+    *pattern = (pl_pattern){term->first, .is_general = true};
+    if (pl_expr_is_call(term, "RLIKE") || pl_expr_is_binary(term, "RLIKE")) {
+        read_regex(text, pattern);
+        return true;
+    }
+    if (pl_expr_is_binary(term, "LIKE")) {
+        pattern->text = pl_str_has(text, " ESCAPE '") ? (pl_str){0} : take_until(text, "%_\\");
+        return true;
+    }
+    *pattern = (pl_pattern){term->first, text, pl_expr_is_call(term, "StartsWith")};
+    return pattern->is_prefix || pl_expr_is_call(term, "EndsWith") || pl_expr_is_call(term, "Contains");
+}
+
+bool pl_takes_prefix(const pl_expr *expr, int64_t *length) {
+    int64_t start;
+    return (pl_expr_is_call(expr, "substring") || pl_expr_is_call(expr, "substr")) && expr->count == 3 &&
+           pl_str_to_int(expr->first->next->text, &start) && (start == 0 || start == 1) &&
+           pl_str_to_int(expr->last->text, length) && *length > 0;
+}
+
+const pl_expr *pl_tested_for_truth(const pl_expr *term) {
+    bool is_test = pl_expr_is_binary(term, "<=>") && pl_str_is(term->last->text, "true");
+    // Another call, or a column, may be the string 'true'.
+    return is_test && ((term->first->kind == PL_EXPR_BINARY && !pl_is_arithmetic(term->first)) ||
+                       term->first->kind == PL_EXPR_IN || term->first->kind == PL_EXPR_NOT ||
+                       pl_as_pattern(term->first, &(pl_pattern){0}))
+               ? term->first
+               : NULL;
+}
+
+const pl_expr *pl_without_null_guard(const pl_expr *term) {
+    pl_comparison comparison;
+    bool is_guard = pl_expr_is_call(term, "if") && term->count == 3 && pl_expr_is_call(term->first, "isnull") &&
+                    (pl_str_is(term->first->next->text, "false") || pl_str_is(term->first->next->text, "null"));
+    return is_guard && pl_as_comparison(term->last, &comparison) && pl_expr_is_call(comparison.subject, "substring") &&
+                   pl_expr_equal(comparison.subject->first, term->first->first)
+               ? term->last
+               : NULL;
+}
+
+bool pl_comes_from_case(const pl_expr *term) {
+    term = term->kind == PL_EXPR_NOT ? term->first : term;
+    return (pl_is_choice(term) && !pl_without_null_guard(term)) || pl_tested_for_truth(term);
+}
+
+pl_bound pl_bounds_of_operator(const char *op) {
+    return op[0] == '>' ? PL_LOWER_BOUND : op[0] == '<' && strcmp(op, "<=>") != 0 ? PL_UPPER_BOUND : PL_BOTH_BOUNDS;
+}
+
+unsigned pl_bounds_of(const pl_expr *term) {
+    pl_comparison comparison;
+    pl_pattern pattern;
+    if (pl_as_comparison(term, &comparison))
+        return pl_bounds_of_operator(comparison.op);
+    if (term->kind == PL_EXPR_NOT || pl_expr_is_binary(term, "OR"))
+        return PL_ALTERNATIVES;
+    if (pl_as_pattern(term, &pattern))
+        return pattern.is_prefix ? PL_BOTH_BOUNDS : PL_ALTERNATIVES;
+    return pl_is_column_path(term) || pl_expr_is_call(term, "isnull") ? PL_BOTH_BOUNDS : 0;
+}

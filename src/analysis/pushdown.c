@@ -1,0 +1,61 @@
+#include "analysis/pushdown.h"
+
+enum {
+    PLAIN_COLUMNS = PL_TESTS_PATTERNS | PL_TESTS_TIMESTAMP_NTZ
+};
+
+// docs/spark-facts.md has the measurements. A format without a row skips nothing.
+static const struct {
+    pl_scan_format format;
+    bool has_versions;
+    pl_pushdown pushdown;
+} SOURCES[] = {
+    {PL_FORMAT_PARQUET,
+     false,
+     {PL_SKIPS_BY_STATISTICS, PL_TESTS_PATTERNS | PL_TESTS_NESTED_FIELDS | PL_MAY_HOLD_INT96}},
+    // Delta keeps statistics of its own for each file.
+    {PL_FORMAT_PARQUET, true, {PL_SKIPS_BY_STATISTICS, PLAIN_COLUMNS | PL_TESTS_NESTED_FIELDS}},
+    {PL_FORMAT_ICEBERG, true, {PL_SKIPS_BY_STATISTICS, PLAIN_COLUMNS | PL_TESTS_NESTED_FIELDS}},
+    {PL_FORMAT_ORC, false, {PL_SKIPS_BY_STATISTICS, PL_TESTS_NESTED_FIELDS | PL_TESTS_TIMESTAMP_NTZ}},
+    {PL_FORMAT_CSV, false, {PL_SKIPS_PARSING, PLAIN_COLUMNS}},
+    {PL_FORMAT_JSON, false, {PL_SKIPS_PARSING, PLAIN_COLUMNS}},
+    {PL_FORMAT_AVRO, false, {PL_SKIPS_PARSING, PLAIN_COLUMNS}},
+    {PL_FORMAT_JDBC, false, {PL_SKIPS_REMOTELY, PLAIN_COLUMNS}},
+};
+
+static bool is_starred(const pl_expr *filter) {
+    return filter->is_starred;
+}
+
+bool pl_handles_a_filter(pl_op *scan) {
+    return pl_expr_find(pl_op_expr(scan, PL_PUSHED_FILTERS), is_starred) != NULL;
+}
+
+pl_pushdown pl_pushdown_of(pl_op *scan) {
+    const pl_scan *source = pl_op_scan(scan);
+    for (size_t i = 0; i < PL_COUNT(SOURCES); i++)
+        if (SOURCES[i].format == source->format && SOURCES[i].has_versions == source->has_versions)
+            return SOURCES[i].pushdown;
+    bool is_connector = source->format == PL_FORMAT_UNKNOWN && pl_handles_a_filter(scan);
+    return is_connector ? (pl_pushdown){PL_SKIPS_REMOTELY, PLAIN_COLUMNS} : (pl_pushdown){PL_SKIPS_NOTHING};
+}
+
+bool pl_source_tests(pl_op *scan, const pl_expr *column) {
+    pl_pushdown pushdown = pl_pushdown_of(scan);
+    const pl_data_type *type = pl_scan_column_type(scan, column);
+    return pushdown.skipping != PL_SKIPS_NOTHING && !type->collation.len && !pl_type_is_complex(type) &&
+           type->kind != PL_TYPE_VARIANT &&
+           (column->kind != PL_EXPR_FIELD || (pushdown.traits & PL_TESTS_NESTED_FIELDS)) &&
+           (type->kind != PL_TYPE_TIMESTAMP_NTZ || (pushdown.traits & PL_TESTS_TIMESTAMP_NTZ));
+}
+
+bool pl_may_be_int96(pl_op *scan, const pl_expr *column) {
+    return (pl_pushdown_of(scan).traits & PL_MAY_HOLD_INT96) &&
+           pl_scan_column_type(scan, column)->kind == PL_TYPE_TIMESTAMP;
+}
+
+bool pl_source_may_disagree(pl_op *scan, const pl_expr *column) {
+    const pl_data_type *type = pl_scan_column_type(scan, column);
+    return pl_pushdown_of(scan).skipping == PL_SKIPS_REMOTELY &&
+           (pl_type_is_string(type) || pl_type_is_floating(type) || !pl_type_is_known(type));
+}

@@ -1,0 +1,244 @@
+#include "analysis/scope.h"
+
+#include "analysis/lineage.h"
+#include "analysis/pushdown.h"
+#include "plan/function.h"
+#include "plan/logical.h"
+
+enum {
+    MAX_STEPS = 200,  // up the plan
+    MAX_COLUMNS = 50, // of one condition
+};
+
+// What the logical plan shows
+
+static bool is_column(const pl_expr *expr) {
+    return expr->kind == PL_EXPR_COLUMN;
+}
+
+// Adds the largest parts of `expr` that read the clock and no column.
+static void find_clocks(pl_arena *arena, const pl_expr *expr, pl_exprs *clocks) {
+    if (!pl_expr_find(expr, is_column)) {
+        if (pl_expr_find(expr, pl_is_clock_call))
+            PL_PUSH(arena, *clocks, expr);
+        return;
+    }
+    for (const pl_expr *child = expr->first; child; child = child->next)
+        find_clocks(arena, child, clocks);
+}
+
+// A test of the bare column is pushed down as it is, so it is not the one that is being rewritten.
+static bool tests_bare_column(const pl_written_term *written) {
+    const pl_expr *term = written->term->kind == PL_EXPR_NOT ? written->term->first : written->term;
+    if (!written->name || pl_expr_is_binary(term, "OR") || pl_expr_is_binary(term, "LIKE") ||
+        pl_expr_is_call(term, "RLIKE"))
+        return false;
+    bool is_test = term->kind == PL_EXPR_BINARY || term->kind == PL_EXPR_IN || pl_expr_is_call(term, "isnotnull") ||
+                   pl_expr_is_call(term, "isnull");
+    return is_test && (term->first == written->name || term->last == written->name);
+}
+
+// False when the logical plan does not show the condition.
+static bool read_written_scope(pl_plan *plan, const pl_expr *column, pl_condition_scope *scope) {
+    pl_written_terms terms = pl_written_terms_on(plan, column);
+    const pl_written_term *first = NULL;
+    size_t count = 0;
+    for (size_t i = 0; i < terms.count && i < MAX_STEPS; i++) {
+        const pl_written_term *written = &terms.items[i];
+        if (tests_bare_column(written))
+            continue;
+        first = first ? first : written;
+        count++;
+        scope->reads_clock |= written->reads_clock;
+        if (!written->name || !pl_expr_equal(first->name, written->name))
+            scope->visibility = PL_MAY_BE_HIDDEN;
+    }
+    if (!first || scope->visibility != PL_VISIBLE)
+        return first != NULL;
+    if (!pl_str_equal_nocase(first->name->name, column->name))
+        scope->alias = first->name->name;
+    pl_exprs clocks = {0};
+    find_clocks(plan->arena, first->term, &clocks);
+    scope->clock = count == 1 && clocks.count == 1 ? clocks.items[0] : NULL;
+    return true;
+}
+
+// What the physical plan shows
+
+static bool is_part_of(const pl_expr *part, const pl_expr *whole) {
+    if (pl_expr_equal(part, whole))
+        return true;
+    for (const pl_expr *child = whole->kind == PL_EXPR_COLUMN ? NULL : whole->first; child; child = child->next)
+        if (is_part_of(part, child))
+            return true;
+    return false;
+}
+
+// What one projection does with a column.
+typedef struct projected {
+    const pl_expr *kept;    // the item that has its value and its name
+    const pl_expr *renamed; // an item that has only its value
+    bool is_shadowed;       // an item has only its name
+    bool keeps_wrapper;     // an item has a part of the condition, which the user may have tested
+} projected;
+
+static projected project(const pl_expr *items, const pl_expr *column, const pl_expr *term) {
+    projected found = {0};
+    for (const pl_expr *item = items->first; item; item = item->next) {
+        const pl_expr *value = item->kind == PL_EXPR_ALIAS ? item->first : item;
+        bool has_value = value->kind == PL_EXPR_COLUMN && value->id == column->id;
+        bool has_name = pl_str_equal_nocase(item->name, column->name);
+        if (has_value)
+            *(has_name ? &found.kept : &found.renamed) = item;
+        else if (item->kind == PL_EXPR_ALIAS && has_name)
+            found.is_shadowed = true;
+        else if (item->kind == PL_EXPR_ALIAS && value->first && is_part_of(value, term))
+            found.keeps_wrapper = true;
+    }
+    return found;
+}
+
+// What jobs store back under a column's own name, as withColumn("qty", qty * 100) and fillna() do. A rewrite that was
+// typed after such a step would keep other rows or skip nothing, and Spark would not refuse it.
+static bool is_often_stored_back(const pl_expr *expr) {
+    return pl_is_arithmetic(expr) || pl_expr_is_call(expr, "-") || pl_expr_is_call(expr, "date_add") ||
+           pl_expr_is_call(expr, "date_sub") || pl_expr_is_call(expr, "coalesce");
+}
+
+static pl_condition_scope follow_column(const pl_condition *condition, const pl_expr *column) {
+    pl_op *op = pl_op_consumer(condition->filter);
+    for (size_t step = 0; op && step < MAX_STEPS; op = pl_op_consumer(op), step++) {
+        bool is_project = pl_op_is(op, PL_OP_PROJECT);
+        const pl_expr *items = is_project || pl_op_has(op, PL_IS_AGGREGATE) ? pl_op_expr(op, PL_OUTPUT) : NULL;
+        if (!items)
+            continue;
+        projected found = project(items, column, condition->term);
+        if (found.is_shadowed && is_project)
+            return (pl_condition_scope){PL_MAY_BE_SHADOWED};
+        if (found.kept) {
+            column = found.kept;
+            continue;
+        }
+        if (found.renamed)
+            return (pl_condition_scope){PL_MAY_BE_RENAMED, found.renamed->name};
+        // Spark leaves out the steps whose results nothing reads any more.
+        bool is_in_doubt =
+            found.keeps_wrapper || items->is_partial || pl_expr_find(condition->term, is_often_stored_back);
+        return (pl_condition_scope){is_in_doubt ? PL_MAY_BE_HIDDEN : PL_VISIBLE};
+    }
+    return (pl_condition_scope){PL_VISIBLE};
+}
+
+// The same test, whichever columns it is on and whatever they are cast to first.
+static bool has_same_shape(const pl_expr *a, const pl_expr *b) {
+    while (a->kind == PL_EXPR_CAST)
+        a = a->first;
+    while (b->kind == PL_EXPR_CAST)
+        b = b->first;
+    if (pl_is_column_path(a) || pl_is_column_path(b))
+        return pl_is_column_path(a) && pl_is_column_path(b);
+    if (a->kind != b->kind || a->count != b->count || !pl_str_equal(a->name, b->name))
+        return false;
+    for (a = a->first, b = b->first; a; a = a->next, b = b->next)
+        if (!has_same_shape(a, b))
+            return false;
+    return true;
+}
+
+// `column` may be NULL for any. The result has no filter if there is no such condition.
+static pl_condition find_same_shape(pl_analysis *analysis, pl_op *scan, const pl_expr *column, const pl_expr *term) {
+    pl_conditions conditions = pl_op_is(scan, PL_OP_SCAN) ? pl_conditions_above(analysis, scan) : (pl_conditions){0};
+    PL_EACH (i, conditions)
+        if (conditions.items[i].column && (!column || pl_expr_equal(conditions.items[i].column, column)) &&
+            has_same_shape(conditions.items[i].term, term))
+            return conditions.items[i];
+    return (pl_condition){0};
+}
+
+// A condition over a union has the first branch's names and the branches' common type.
+static bool union_changes_column(pl_analysis *analysis, pl_op *scan, const pl_condition *condition) {
+    pl_op *branch = condition->filter;
+    for (size_t step = 0; branch && !pl_op_is(pl_op_consumer(branch), PL_OP_UNION); step++)
+        branch = step < MAX_STEPS ? pl_op_consumer(branch) : NULL;
+    pl_op *other = branch ? pl_op_input(branch->parent, pl_op_input(branch->parent, 0) == branch) : NULL;
+    for (size_t step = 0; pl_op_input(other, 0) && step < MAX_STEPS; step++)
+        other = pl_op_input(other, 0);
+    pl_condition twin = find_same_shape(analysis, other, NULL, condition->term);
+    return twin.filter &&
+           (!pl_str_equal_nocase(twin.column->name, condition->column->name) ||
+            pl_scan_column_type(other, twin.column)->kind != pl_scan_column_type(scan, condition->column)->kind);
+}
+
+static bool has_namesake(const pl_condition *condition, const pl_expr *column) {
+    pl_op *input = condition->filter;
+    for (size_t step = 0; pl_op_consumer(input) && step < MAX_STEPS; input = input->parent, step++) {
+        pl_op *other = pl_op_has(input->parent, PL_IS_JOIN)
+                           ? pl_op_input(input->parent, pl_op_input(input->parent, 0) == input)
+                           : NULL;
+        for (const pl_expr *item = pl_expr_child(pl_output_of(other), 0); item; item = item->next)
+            if (pl_str_equal_nocase(item->name, column->name))
+                return true;
+    }
+    return false;
+}
+
+pl_condition_scope pl_scope_of(pl_analysis *analysis, pl_op *scan, const pl_condition *condition,
+                               const pl_exprs *terms) {
+    pl_exprs columns = {0};
+    PL_EACH (i, *terms)
+        pl_expr_columns(analysis->arena, terms->items[i], &columns);
+    pl_condition_scope all = {PL_VISIBLE};
+    bool is_one_column = true;
+    for (size_t i = 0; i < columns.count && i < MAX_COLUMNS; i++) {
+        pl_condition_scope own = {PL_VISIBLE};
+        if (!read_written_scope(analysis->plan, columns.items[i], &own))
+            own = follow_column(condition, columns.items[i]);
+        if (own.visibility == PL_VISIBLE && !own.alias.len && has_namesake(condition, columns.items[i]))
+            own.visibility = PL_MAY_BE_AMBIGUOUS;
+        is_one_column &= columns.items[i]->id == columns.items[0]->id;
+        own.reads_clock |= all.reads_clock;
+        all.reads_clock = own.reads_clock;
+        if (all.visibility == PL_VISIBLE && !all.alias.len)
+            all = own;
+    }
+    if (!is_one_column)
+        all.clock = NULL;
+    bool is_hidden = columns.count > MAX_COLUMNS || (!is_one_column && all.alias.len) ||
+                     (all.visibility != PL_MAY_BE_SHADOWED && union_changes_column(analysis, scan, condition));
+    return is_hidden ? (pl_condition_scope){PL_MAY_BE_HIDDEN, .reads_clock = all.reads_clock} : all;
+}
+
+// The key that a join equates with `column` of its input `side`, or NULL.
+static const pl_expr *opposite_key(pl_op *join, size_t side, const pl_expr *column) {
+    const pl_expr *own = pl_expr_child(pl_op_expr(join, side ? PL_RIGHT_KEYS : PL_LEFT_KEYS), 0),
+                  *other = pl_expr_child(pl_op_expr(join, side ? PL_LEFT_KEYS : PL_RIGHT_KEYS), 0);
+    for (; own && other; own = own->next, other = other->next)
+        if (pl_expr_equal(own, column))
+            return other;
+    return NULL;
+}
+
+static bool is_written(pl_plan *plan, const pl_expr *column) {
+    return read_written_scope(plan, column, &(pl_condition_scope){PL_VISIBLE});
+}
+
+pl_inferred_twin pl_find_inferred_twin(pl_analysis *analysis, const pl_condition *condition) {
+    pl_op *input = condition->filter;
+    for (size_t step = 0; pl_op_consumer(input) && step < MAX_STEPS; input = input->parent, step++) {
+        pl_op *join = input->parent;
+        size_t side = pl_op_input(join, 1) == input;
+        const pl_expr *key = pl_op_has(join, PL_IS_JOIN) ? opposite_key(join, side, condition->column) : NULL;
+        pl_definition origin = pl_trace_column(analysis, pl_op_input(join, !side), key);
+        pl_condition twin = find_same_shape(analysis, origin.op, origin.column, condition->term);
+        // Only a twin that is reported itself can stand for this condition.
+        if (!twin.filter || twin.reach != PL_REACH_BLOCKED || !pl_source_tests(origin.op, twin.column) ||
+            !pl_type_is_known(pl_scan_column_type(origin.op, twin.column)))
+            continue;
+        // Spark infers from the side whose rows an outer join keeps.
+        bool is_original = side != (pl_arguments_of(join)->join_type == PL_JOIN_RIGHT_OUTER);
+        if (is_written(analysis->plan, twin.column) != is_written(analysis->plan, condition->column))
+            is_original = is_written(analysis->plan, twin.column);
+        return (pl_inferred_twin){origin.op, twin, is_original};
+    }
+    return (pl_inferred_twin){0};
+}

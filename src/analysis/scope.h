@@ -1,0 +1,38 @@
+// Spark pushes a condition down through renames, views, joins and unions, and restates it in the table's own columns on
+// the way. This finds out whether the user's condition has those columns in scope, so that a rewrite can replace it.
+#ifndef PL_ANALYSIS_SCOPE_H
+#define PL_ANALYSIS_SCOPE_H
+
+#include "analysis/condition.h"
+
+// What has become of the table's column where the user wrote the condition.
+typedef enum pl_visibility {
+    PL_VISIBLE,          // it is in scope, under `alias` if that is not empty
+    PL_MAY_BE_RENAMED,   // to `alias`, before or after the condition
+    PL_MAY_BE_SHADOWED,  // its name is given to another value, before or after the condition
+    PL_MAY_BE_HIDDEN,    // the condition may be on something that is computed from it
+    PL_MAY_BE_AMBIGUOUS, // the other side of a join has a column of the same name
+} pl_visibility;
+
+typedef struct pl_condition_scope {
+    pl_visibility visibility;
+    pl_str alias;
+    // Only the logical plan shows that a constant comes from current_date() or the like.
+    bool reads_clock;
+    const pl_expr *clock; // the constant as the user wrote it, if there is just one
+} pl_condition_scope;
+
+// For terms of one filter; `condition` is the first of them.
+pl_condition_scope pl_scope_of(pl_analysis *analysis, pl_op *scan, const pl_condition *condition,
+                               const pl_exprs *terms);
+
+// The same condition on the other side of a join's key. Spark infers one from the other.
+typedef struct pl_inferred_twin {
+    pl_op *scan; // NULL when there is none
+    pl_condition condition;
+    bool is_original; // it is the one to report: the user wrote it, or could have
+} pl_inferred_twin;
+
+pl_inferred_twin pl_find_inferred_twin(pl_analysis *analysis, const pl_condition *condition);
+
+#endif

@@ -1,0 +1,98 @@
+#include "fix/condition_fix.h"
+
+#include "analysis/tables.h"
+
+const char *pl_where_call(pl_arena *arena, const char *sql) {
+    return pl_format(arena, ".where(%s)", pl_python_string(arena, sql));
+}
+
+pl_fix_edit pl_filter_after_read(pl_analysis *analysis, pl_op *scan, const char *sql) {
+    pl_arena *arena = analysis->arena;
+    // Other branches of the query may read the same DataFrame, and need its other rows.
+    bool may_be_shared = pl_tables_of(analysis, analysis->plan->ops.items[0])->sources > 1;
+    const char *read =
+        pl_format(arena, "reading %s%s", pl_name_rows(analysis, scan), may_be_shared ? " for this branch" : "");
+    return pl_insert_after(scan, read, pl_where_call(arena, sql));
+}
+
+typedef struct subject {
+    pl_analysis *analysis;
+    pl_op *scan;
+    const pl_condition *condition;
+    const pl_exprs *terms;
+    pl_condition_scope scope;
+} subject;
+
+static const char *show_terms(const subject *self) {
+    return pl_sql_show_all(self->analysis, self->condition->filter, self->terms, " AND ");
+}
+
+static const char *with_guard(pl_arena *arena, const pl_rewrite *rewrite) {
+    return rewrite->overflow_guard ? pl_format(arena, "%s AND %s", rewrite->sql, rewrite->overflow_guard)
+                                   : rewrite->sql;
+}
+
+// What the user wrote, as far as the plan shows it.
+static const char *name_written(const subject *self) {
+    const pl_expr *term = self->condition->term;
+    if (self->scope.alias.len || self->scope.clock)
+        return pl_format(self->analysis->arena, "the condition on %s",
+                         self->scope.alias.len ? pl_sql_identifier(self->analysis->arena, self->scope.alias)
+                                               : pl_sql_name(self->analysis->arena, self->condition->column));
+    return pl_comes_from_case(term) ? "the whole CASE, IF or nullif() test" : show_terms(self);
+}
+
+static pl_fix replace_condition(const subject *self, const pl_rewrite *rewrite) {
+    pl_arena *arena = self->analysis->arena;
+    const char *sql = with_guard(arena, rewrite);
+    pl_fix_edit edit = pl_replace_expression(self->condition->filter, show_terms(self), sql);
+    pl_fix fix = pl_exact_fix(arena, PL_PUSHES_FILTER,
+                              pl_reword(edit, pl_format(arena, "write %s in place of %s", sql, name_written(self))));
+    fix.rewrite = sql;
+    pl_fix_assume(arena, &fix, rewrite->assumption);
+    if (rewrite->overflow_guard)
+        pl_fix_add_remark(arena, &fix, "the last bound matters only for values that overflow");
+    return fix;
+}
+
+// The user's condition stays, so it does not matter where that is.
+static pl_fix add_condition(const subject *self, const pl_rewrite *rewrite) {
+    pl_arena *arena = self->analysis->arena;
+    const char *column = pl_sql_name(arena, self->condition->column);
+    pl_fix fix = pl_exact_fix(arena, PL_PUSHES_FILTER, pl_filter_after_read(self->analysis, self->scan, rewrite->sql));
+    pl_fix_assume(arena, &fix, rewrite->assumption);
+    if (self->scope.visibility == PL_MAY_BE_SHADOWED) {
+        pl_fix_add_remark(arena, &fix, pl_format(arena, "it must come before the step that redefines %s", column));
+    } else if (self->scope.alias.len) {
+        const char *renamed = pl_rewrite_in_scope(self->analysis, self->scan, self->terms, &self->scope).sql;
+        pl_fix_add_remark(arena, &fix,
+                          pl_format(arena, "where it is called %s, add %s instead",
+                                    pl_sql_identifier(arena, self->scope.alias), renamed));
+    } else if (self->scope.visibility == PL_MAY_BE_HIDDEN) {
+        pl_fix_add_remark(arena, &fix,
+                          pl_format(arena, "it must come before any step or view that changes %s", column));
+    }
+    return fix;
+}
+
+pl_fix pl_fix_condition(pl_analysis *analysis, pl_op *scan, const pl_condition *condition, const pl_exprs *terms) {
+    subject self = {analysis, scan, condition, terms, pl_scope_of(analysis, scan, condition, terms)};
+    pl_arena *arena = analysis->arena;
+    pl_rewrite rewrite = pl_rewrite_in_scope(analysis, scan, terms, &self.scope);
+    bool replaces = self.scope.visibility == PL_VISIBLE && !rewrite.is_weaker;
+    if (!replaces)
+        rewrite = pl_rewrite_in_scope(analysis, scan, terms, &(pl_condition_scope){.clock = self.scope.clock});
+    if (self.scope.reads_clock && !rewrite.follows_clock)
+        return pl_manual_fix(pl_format(arena,
+                                       "compare %s itself with bounds that are computed from current_date(); on the "
+                                       "day of this plan, those were %s",
+                                       pl_sql_name(arena, condition->column), rewrite.sql));
+    bool may_freeze = rewrite.may_hide_clock && !rewrite.follows_clock;
+    if (may_freeze)
+        rewrite.assumption = pl_format(arena, "%s%sthe query's date is fixed and does not come from current_date()",
+                                       rewrite.assumption ? rewrite.assumption : "", rewrite.assumption ? " and " : "");
+    pl_fix fix = replaces ? replace_condition(&self, &rewrite) : add_condition(&self, &rewrite);
+    if (may_freeze)
+        pl_fix_add_remark(arena, &fix, "otherwise compute the bound from current_date(), with date_sub or date_add");
+    return fix;
+}

@@ -1,0 +1,285 @@
+"""What the rules about conditions advise, where, and how sure they are. tests/unit has the rewrites themselves."""
+
+import pytest
+from made_logs import Op
+from sketch import chain, fired, only, table, text
+from support import findings
+
+PUSHDOWN = "missing-pushdown"
+PRUNING = "missing-partition-pruning"
+COLUMNS = "n#1L:bigint i#2:int s#3:string d#4:date t#5:timestamp x#6:double z#7:timestamp_ntz"
+ORDERS = table("orders", COLUMNS)
+EVENTS = table("events", COLUMNS, "dt#20")
+YEAR = "Filter (year(d#4) = 2024)"
+RANGE = "d >= DATE '2024-01-01' AND d < DATE '2025-01-01'"
+
+
+def source(kind, schema="s:string,d:date,z:timestamp_ntz,r:struct<k:int>"):
+    return Op(f"{kind} [s#3,d#4,z#7,r#8] PushedFilters: [], ReadSchema: struct<{schema}>")
+
+
+def filtered(condition, scan=ORDERS):
+    return chain(f"Filter {condition}", scan)
+
+
+def edit_of(finding):
+    (edit,) = finding["edits"]
+    return finding["applicability"], edit["action"], edit["code"]
+
+
+def extended(logical, physical):
+    """An extended plan whose analyzed operators are `logical`, over the table."""
+    analyzed = "\n".join(chain(*logical, "Relation [n#1L,i#2,d#4] parquet").lines())
+    return f"== Analyzed Logical Plan ==\nn: bigint\n{analyzed}\n\n{text(physical)}"
+
+
+@pytest.mark.parametrize(
+    ("condition", "obstacle"),
+    [
+        ("(date_format(cast(d#4 as timestamp), yyyy-MM, Some(UTC)) = 2024-12)", "date_format(d, 'yyyy-MM')"),
+        ("((i#2 > 50) <=> true)", "the CASE, IF or IS TRUE around i > 50"),
+        ("if ((i#2 = 0)) false else (i#2 > 5)", "the CASE, IF or nullif() on i"),
+        ("RLIKE(s#3, ^ERR(OR|X))", "the regular expression in s RLIKE '^ERR(OR|X)'"),
+        ("s#3 LIKE ERROR%di%", "the pattern in s LIKE 'ERROR%di%'"),
+        ("named_struct(n, n#1L, i, i#2) IN ([1,1],[2,2])", "comparing struct(n, i) as a whole"),
+        ("array_contains([19723], d#4)", "array_contains(array(DATE '2024-01-01'), d)"),
+        ("((year(d#4) = 2025) OR (s#3 = a, b))", "year(d)"),
+        ("(score(i#2) > 5)", "the UDF in score(i)"),
+    ],
+)
+def test_the_message_names_the_obstacle(condition, obstacle):
+    message = only(PUSHDOWN, filtered(condition))["message"]
+    assert message == f"{obstacle} prevents predicate pushdown into the scan of orders"
+
+
+@pytest.mark.parametrize(
+    "condition",
+    [
+        "((i#2 % 2) = 0)",
+        "(year(d#4) = i#2)",
+        "isnotnull(cast(s#3 as int))",
+        "((i#2 + n#1L) > 5)",
+        "RLIKE(s#3, ^[a-z]+$)",
+        "NOT s#3 LIKE ERROR%di%",
+        # The source has been told as much already, as it has once a fix is followed.
+        "((upper(s#3) = A) AND (s#3 IN (a,A)))",
+        "(StartsWith(s#3, ERROR) AND s#3 LIKE ERROR%di%)",
+        "((i#2 > 50) AND (coalesce(i#2, 0) > 50))",
+        "(((i#2 < 2) OR isnull(i#2)) AND (coalesce(i#2, 0) < 2))",
+    ],
+)
+def test_conditions_that_pushdown_cannot_help(condition):
+    assert fired(PUSHDOWN, filtered(condition)) == []
+
+
+@pytest.mark.parametrize(
+    ("condition", "fix"),
+    [
+        ("((x#6 * 1.5) > 9.0)", "move the arithmetic to the constant's side, so that x stands alone; mind rounding"),
+        ("(cast(x#6 as int) = 0)", "compare x itself with constants of its own type, double;"),
+        ("(hour(t#5, Some(UTC)) = 9)", "or store hour(t) as a column"),
+        ("(greatest(d#4, 9999-12-31) = 2025-01-01)", "or store greatest(d, DATE '9999-12-31') as a column"),
+        ("(from_json(StructField(a,IntegerType,true), s#3, Some(UTC)).a = 1)", "store what the condition computes"),
+    ],
+)
+def test_a_condition_without_a_rewrite_gets_a_direction(condition, fix):
+    finding = only(PUSHDOWN, filtered(condition))
+    assert fix in finding["fix"] and (finding["applicability"], finding["gain"]) == ("manual", None)
+
+
+def test_a_type_that_a_cut_schema_hides_is_not_guessed():
+    scan = Op("FileScan parquet db.t[n#1L,score#9] Batched: true, ReadSchema: struct<n:bigint,sco...")
+    finding = only(PUSHDOWN, filtered("(cast(score#9 as int) = 5)", scan))
+    assert finding["applicability"] == "manual" and 'explain("formatted")' in finding["fix"]
+    assert only(PUSHDOWN, filtered("(substring(score#9, 1, 1) = 5)", scan))["applicability"] == "conditional"
+
+
+@pytest.mark.parametrize(
+    ("scan", "condition", "outcome"),
+    [
+        (source("FileScan parquet db.t"), "(year(cast(z#7 as date)) = 2024)", None),
+        (source("FileScan orc db.t"), "(year(cast(z#7 as date)) = 2024)", ("warning", "safe")),
+        (source("FileScan orc db.t"), "(substring(s#3, 1, 2) = op)", None),
+        (source("FileScan parquet db.t", "s:string collate UTF8_LCASE"), "(substring(s#3, 1, 2) = op)", None),
+        (source("FileScan parquet db.t"), "((r#8.k + 1) = 2)", ("warning", "safe")),
+        (source("FileScan json db.t"), "((r#8.k + 1) = 2)", None),
+        (source("FileScan csv db.t"), "(year(d#4) = 2024)", ("info", "safe")),
+        (source("Scan JDBCRelation(t) [numPartitions=2]"), "(year(d#4) = 2024)", ("warning", "safe")),
+        (source("Scan JDBCRelation(t) [numPartitions=2]"), "(coalesce(s#3, x) = open)", ("warning", "conditional")),
+    ],
+)
+def test_each_source_is_asked_only_for_what_it_can_do(scan, condition, outcome):
+    found = fired(PUSHDOWN, filtered(condition, scan))
+    assert [(finding["severity"], finding["applicability"]) for finding in found] == [outcome] * bool(outcome)
+
+
+@pytest.mark.parametrize(("condition", "applicability"), [("(s#3 = a)", "conditional"), ("(d#4 = 2024-01-01)", "safe")])
+def test_a_database_may_compare_strings_in_its_own_way(condition, applicability):
+    scan = "Scan JDBCRelation(t) [s#3,d#4] PushedFilters: [IsNotNull(s)], ReadSchema: struct<s:string,d:date>"
+    assert edit_of(only(PUSHDOWN, filtered(condition, scan))) == (applicability, "option", None)
+
+
+@pytest.mark.parametrize(
+    ("above", "remark"),
+    [
+        (["Project [n#1L, d#4]"], None),
+        (["Project [n#1L]"], None),
+        (["Project [d#4 AS day#9]"], "where it is called day, add day >= DATE '2024-01-01' AND day <"),
+        (["Project [d#4 AS day#9]", "Sort [n#1L ASC NULLS FIRST], false, 0", "Project [d#4, n#1L]"], "called day"),
+        (["Project [year(d#4) AS d#9]"], "before the step that redefines d"),
+        (["Project [year(d#4) AS y#9]"], "before any step or view that changes d"),
+        (["Project [n#1L, ... 30 more fields]"], "before any step or view that changes d"),
+    ],
+)
+def test_a_rewrite_replaces_the_condition_only_where_its_column_is_in_scope(above, remark):
+    finding = only(PUSHDOWN, chain(*above, YEAR, ORDERS))
+    if remark:
+        assert edit_of(finding) == ("safe", "insert-after", f'.where("{RANGE}")')
+        assert remark in finding["fix"] and finding["rewrite"] is None
+    else:
+        assert edit_of(finding) == ("safe", "rewrite", RANGE) and finding["rewrite"] == RANGE
+
+
+@pytest.mark.parametrize("wrapper", ["(i#2 + 10)", "coalesce(i#2, 0)"])
+def test_a_step_that_redefined_a_column_may_have_left_no_trace(wrapper):
+    assert only(PUSHDOWN, chain("Project [n#1L]", f"Filter ({wrapper} = 50)", ORDERS))["rewrite"] is None
+    assert only(PUSHDOWN, chain("Project [i#2]", f"Filter ({wrapper} = 50)", ORDERS))["rewrite"] is not None
+
+
+@pytest.mark.parametrize(
+    ("logical", "rewrite"),
+    [
+        (["Project [d#4 AS day#9]", YEAR], RANGE),
+        (["Filter (year(day#9) = 2024)", "Project [d#4 AS day#9]"], RANGE.replace("d ", "day ")),
+        (["Filter (y#9 = 2024)", "Project [year(d#4) AS y#9]"], None),
+    ],
+)
+def test_the_logical_plan_shows_where_the_condition_stands(logical, rewrite):
+    plan = extended(logical, chain("Project [d#4 AS day#9]", YEAR, ORDERS))
+    assert only(PUSHDOWN, plan)["rewrite"] == rewrite
+
+
+TODAY = "current_date(Some(UTC))"
+AGE = "(datediff(%s, d#4) <= 7)"
+
+
+@pytest.mark.parametrize(
+    ("written", "folded", "applicability", "fix"),
+    [
+        (AGE % TODAY, AGE % "2024-03-08", "safe", "write d >= date_sub(current_date(), 7) "),
+        (AGE % "cast(2024-03-08 as date)", AGE % "2024-03-08", "safe", "write d >= DATE '2024-03-01' "),
+        (None, AGE % "2024-03-08", "conditional", "does not come from current_date()"),
+        (f"(year(d#4) >= year({TODAY}))", "(year(d#4) >= 2024)", "safe", "d >= make_date(year(current_date()), 1, 1)"),
+        (f"(trunc(d#4, MM) = trunc({TODAY}, MM))", "(trunc(d#4, MM) = 2024-03-01)", "manual", "from current_date()"),
+    ],
+)
+def test_a_rewrite_does_not_freeze_today(written, folded, applicability, fix):
+    plan = filtered(folded)
+    finding = only(PUSHDOWN, extended([f"Filter {written}"], plan) if written else plan)
+    assert finding["applicability"] == applicability and fix in finding["fix"]
+
+
+def beside(operator, column, kind="date"):
+    other = chain(f"Filter (year({column}) = 2024)", table("users", f"{column}:{kind}"))
+    return Op(operator, chain(YEAR, ORDERS), other)
+
+
+@pytest.mark.parametrize(("how", "blamed"), [("Inner", "year(d)"), ("RightOuter", "year(signup)")])
+def test_a_condition_that_a_join_copied_is_one_finding(how, blamed):
+    finding = only(PUSHDOWN, beside(f"SortMergeJoin [d#4], [signup#11], {how}", "signup#11"))
+    assert finding["message"].startswith(blamed) and "which the join equates" in finding["related"][-1]["message"]
+
+
+@pytest.mark.parametrize(
+    ("plan", "actions"),
+    [
+        (beside("Union", "d#11"), ["rewrite"] * 2),
+        (beside("Union", "signup#11"), ["insert-after"] * 2),
+        (beside("SortMergeJoin [n#1L], [k#12L], Inner", "d#11"), ["insert-after"] * 2),
+    ],
+)
+def test_a_union_or_a_join_can_change_what_a_name_means(plan, actions):
+    assert [edit_of(finding)[1] for finding in fired(PUSHDOWN, plan)] == actions
+
+
+@pytest.mark.parametrize(
+    "condition",
+    [
+        "rpad(s#3, 7,  ) IN (ab     ,abcdefg)",
+        "(static_invoke(CharVarcharCodegenUtils.readSidePadding(s#3, 4)) = abcd)",
+        "(substring(static_invoke(CharVarcharCodegenUtils.readSidePadding(s#3, 8)), 1, 2) = op)",
+    ],
+)
+def test_the_padding_that_spark_adds_is_not_blamed_on_the_query(condition):
+    finding = only(PUSHDOWN, filtered(condition))
+    assert finding["severity"] == "info" and finding["message"].startswith("Spark pads the CHAR column s,")
+
+
+def test_an_rpad_of_the_users_own_is():
+    assert only(PUSHDOWN, filtered("(rpad(s#3, 7, 0) = 1200000)"))["severity"] == "warning"
+
+
+def test_a_function_of_a_partition_column_is_left_alone():
+    assert only(PUSHDOWN, filtered("(((dt#20 + 1) = 2) AND ((i#2 + 1) = 2))", EVENTS))["rewrite"] == "i = 1"
+
+
+def test_the_same_condition_on_several_scans_is_one_finding():
+    assert only(PUSHDOWN, Op("Union", *(chain(YEAR, ORDERS) for _ in range(6))))["places"] == 6
+
+
+@pytest.mark.parametrize(("column", "leads"), [("cast(t#5 as date)", PRUNING), ("d#4", PUSHDOWN)])
+def test_a_rewrite_that_may_skip_nothing_does_not_outrank_pruning(column, leads):
+    first, second = sorted(
+        findings(text(filtered(f"(year({column}) = 2024)", EVENTS))), key=lambda finding: bool(finding["folded_into"])
+    )
+    assert (first["rule"], first["severity"]) == (leads, "warning")
+    assert (second["folded_into"] == first["fingerprint"]) == (leads == PRUNING)
+
+
+@pytest.mark.parametrize(
+    ("partitions", "condition", "added"),
+    [
+        ("dt#20", "(year(cast(t#5 as date)) = 2024)", "dt BETWEEN '2024-01-01' AND '2024-12-31'"),
+        ("dt#20", "((t#5 >= 2024-01-30 10:00:00) AND (t#5 < 2024-01-31 00:00:00))", "dt = '2024-01-30'"),
+        ("dt#20", "(d#4 > 2024-01-30)", "dt >= '2024-01-31'"),
+        ("year#20 month#21 day#22", "(d#4 < 2024-01-01)", "year <= 2023"),
+        ("month#20", "(d#4 < 2024-01-01)", None),
+        ("dt#20", "(t#5 > 1706832000000000)", None),
+    ],
+)
+def test_pruning_by_the_same_period(partitions, condition, added):
+    finding = only(PRUNING, filtered(condition, table("events", COLUMNS, partitions)))
+    if added:
+        assert edit_of(finding) == ("conditional", "insert-after", f'.where("{added}")')
+    else:
+        assert finding["applicability"] == "manual" and "for the same period as" in finding["fix"]
+
+
+@pytest.mark.parametrize(
+    ("plan", "fix"),
+    [
+        (chain("Filter (dt#20 = 2024-01-30)", "Sample 0.0, 0.1, false, 7", EVENTS), "changes which rows are drawn"),
+        (
+            chain("Filter (day#9 = 2024-01-30)", "Project [dt#20 AS day#9, rand(1) AS r#10]", EVENTS),
+            """add .where("dt = '2024-01-30'") right after the read""",
+        ),
+        (
+            filtered("((dt#20 = 2024-01-30) OR (n#1L = 2))", EVENTS),
+            "NOT coalesce(dt = '2024-01-30', false) AND (n = 2)",
+        ),
+        (
+            filtered("(((dt#20 = a) AND (i#2 > 1)) OR ((dt#20 = b) AND (i#2 > 2)))", EVENTS),
+            """add .where("dt = 'a' OR dt = 'b'")""",
+        ),
+        (filtered("((dt#20 = 2024-01-30) OR (i#2 > 90))", EVENTS), None),
+        (filtered("(NOT (dt#20 = 2024-01-30) OR (i#2 = 5))", EVENTS), None),
+        (filtered("(hour(t#5, Some(UTC)) = 3)", EVENTS), None),
+        (filtered("(t#5 > 2024-01-30 00:00:00)", table("events", COLUMNS, "region#20")), None),
+        (filtered("(t#5 > 2024-01-30 00:00:00)", table("events", COLUMNS, "dt#20", "(dt#20 > 1)")), None),
+        (filtered("(dt#20 = cast(t#5 as date))", EVENTS), None),
+        (filtered("(isnotnull(dt#20) AND isnotnull(t#5))", EVENTS), None),
+        (chain("Filter (dt#20 = 2024-01-30)", "LocalLimit 10", EVENTS), None),
+    ],
+)
+def test_pruning_by_a_condition_that_came_too_late(plan, fix):
+    assert [fix in finding["fix"] for finding in fired(PRUNING, plan)] == [True] * bool(fix)
