@@ -1,6 +1,7 @@
 #include "analysis/describe.h"
 #include "analysis/lineage.h"
 #include "analysis/tables.h"
+#include "fix/advice.h"
 #include "fix/sql.h"
 #include "lint/rule.h"
 #include "plan/function.h"
@@ -220,6 +221,9 @@ static void report(pl_lint *lint, pl_op *join, const mismatch *found) {
                                   pl_sql_show(lint->analysis, join, other->cast ? other->cast : other->subject));
     finding->cost = describe_cost(lint, found);
     finding->fix = advise(lint, join, found);
+    // Keys of another type hash to other partitions.
+    if (finding->fix.edits.count && pl_op_is_shuffle_join(join))
+        pl_fix_mind_order(lint->analysis, &finding->fix, join);
     if (!found->is_certain_waste)
         finding->severity = PL_INFO;
     pl_relate(lint, finding, found->defeats_buckets ? key->shuffled_buckets : NULL, "bucketed");

@@ -2,6 +2,7 @@
 #include "analysis/describe.h"
 #include "analysis/lineage.h"
 #include "analysis/tables.h"
+#include "fix/advice.h"
 #include "fix/sql.h"
 #include "lint/rule.h"
 #include "plan/function.h"
@@ -86,6 +87,7 @@ typedef struct collection {
     pl_op *first;
     pl_exprs keys;
     bool is_set;
+    bool keeps_state;     // in a stream
     bool is_only_counted; // it is the aggregate's one function, and only its size is read
     bool is_whole_input;  // in one array
 } collection;
@@ -105,6 +107,8 @@ static collection find_collection(pl_lint *lint, pl_op *op) {
         (pl_op_is(rows, PL_OP_FILTER) && (!pl_arguments_of(rows)->known || keeps_top_rows(lint, rows, &found.keys))))
         return (collection){0};
     found.call = find_collect(found.first);
+    for (const pl_op *step = op; step != found.first; step = pl_op_input(step, 0))
+        found.keeps_state |= pl_op_is(step, PL_OP_STATEFUL);
     found.is_set = pl_str_is(pl_function_name(call), "collect_set") || (call->first && call->first->is_distinct);
     found.is_only_counted = pl_expr_child(pl_op_expr(found.first, PL_FUNCTIONS), 0) == found.call &&
                             found.call->first && !found.call->first->is_distinct && is_only_counted(op, call);
@@ -125,20 +129,27 @@ static pl_fix advise(pl_lint *lint, pl_op *op, const collection *found) {
     const pl_expr *value = found->call->first;
     const char *typed = pl_sql(lint->analysis, found->first, value);
     const char *shown = typed ? typed : pl_sql_show(lint->analysis, found->first, value);
-    // Spark takes no DISTINCT over a window.
+    // Spark takes no DISTINCT over a window or in a stream.
     const char *count = pl_format(arena,
-                                  !found->is_set               ? "count(%s)"
-                                  : pl_op_is(op, PL_OP_WINDOW) ? "approx_count_distinct(%s), which is about 5%% off"
-                                                               : "count(DISTINCT %s)",
+                                  !found->is_set ? "count(%s)"
+                                  : pl_op_is(op, PL_OP_WINDOW) || found->keeps_state
+                                      ? "approx_count_distinct(%s), which is about 5%% off"
+                                      : "count(DISTINCT %s)",
                                   shown);
-    if (found->is_only_counted && typed &&
+    if (found->is_only_counted && typed && !found->keeps_state &&
         (!found->is_set || counts_like_distinct(pl_type_of(lint->analysis, found->first, value)))) {
         const char *old = pl_format(arena, "size(%s)", pl_sql_show(lint->analysis, found->first, found->call)),
                    *sql = pl_format(arena, "CAST(%s AS INT)", count);
-        return pl_exact_fix(
+        pl_fix fix = pl_exact_fix(
             arena, 0,
             pl_reword(pl_replace_expression(op, old, sql), pl_format(arena, "write %s in place of %s", sql, old)));
+        if (found->is_set) // DISTINCT adds a shuffle
+            pl_fix_mind_order(lint->analysis, &fix, op);
+        return fix;
     }
+    if (found->keeps_state)
+        return pl_manual_fix(
+            pl_format(arena, "if you only need its size, use %s; another function needs a new checkpoint", count));
     return pl_manual_fix(
         pl_format(arena,
                   found->keys.count

@@ -3,6 +3,7 @@
 #include <ctype.h>
 
 #include "analysis/lineage.h"
+#include "analysis/predicate.h"
 #include "base/text.h"
 #include "plan/function.h"
 #include "plan/signature.h"
@@ -474,6 +475,13 @@ static const pl_expr *written_part(const pl_expr *expr) {
     return pl_inside_internal_call(expr);
 }
 
+// The same where Spark's addition changes the value, so that the part is only fit to show: it sums a decimal's digits
+// as an integer, and guards right() against NULL.
+static const pl_expr *recognizable_part(const pl_expr *expr) {
+    return pl_expr_is_call(expr, "UnscaledValue") || pl_expr_is_call(expr, "MakeDecimal") ? expr->first
+                                                                                          : pl_without_null_guard(expr);
+}
+
 static void print_kind(printer *self, const pl_expr *expr, const pl_data_type *expected, precedence place) {
     switch (expr->kind) {
     case PL_EXPR_COLUMN:
@@ -529,8 +537,10 @@ static void print_kind(printer *self, const pl_expr *expr, const pl_data_type *e
 }
 
 static void print(printer *self, const pl_expr *expr, const pl_data_type *expected, precedence place) {
-    while (expr && written_part(expr))
-        expr = written_part(expr);
+    while (expr && (written_part(expr) || recognizable_part(expr))) {
+        self->is_unsure |= !written_part(expr);
+        expr = written_part(expr) ? written_part(expr) : recognizable_part(expr);
+    }
     bool is_word = expr && !expr->first && (expr->kind != PL_EXPR_COLUMN || !is_made_up(expr));
     if (!expr || is_full(self) || (self->depth <= 0 && !is_word)) {
         put_unsure(self, "...");

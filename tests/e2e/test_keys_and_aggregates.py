@@ -84,3 +84,9 @@ Aggregate Attributes [1]: [{call}#8]
 Results [2]: [k#1, {result.replace("%s", f"{call}#8")} AS n#9]
 """
     assert [edit["code"] for edit in only("unbounded-collect", plan)["edits"]] == [code] * bool(code)
+
+
+def test_a_stream_is_not_told_to_count_distinct_values():
+    step = "ObjectHashAggregate(keys=[k#1], functions=[%scollect_set(s#2, 0, 0)])"
+    plan = chain(step % "", "StateStoreSave [k#1], state info [], Update, 0, 0, 2", step % "partial_", ORDERS)
+    assert "approx_count_distinct(s)" in only("unbounded-collect", plan)["fix"]
