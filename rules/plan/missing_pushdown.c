@@ -114,7 +114,9 @@ static faults find_faults(pl_analysis *analysis, pl_op *scan, const pl_condition
     }
     PL_EACH (i, groups) {
         fault *found = groups.items[i];
-        if (found->rewrite.is_useless || is_covered(found, state_of(arena, &columns, found->first->column)))
+        column_state *column = state_of(arena, &columns, found->first->column);
+        column->bounds |= pl_bounds_handled_remotely(scan, found->first->column);
+        if (found->rewrite.is_useless || is_covered(found, column))
             continue;
         found->twin = pl_find_inferred_twin(analysis, found->first);
         if (found->twin.is_original)

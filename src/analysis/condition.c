@@ -101,6 +101,7 @@ static pl_reach judge_term(judge *self, const pl_expr *term) {
         self->is_nested = true;
         for (const pl_expr *part = term->first; part && reach != PL_REACH_NEVER; part = part->next) {
             pl_reach next = judge_term(self, part);
+            self->condition.has_pushable_part |= next == PL_REACH_PUSHABLE;
             reach = next == PL_REACH_PUSHABLE ? reach : next;
         }
         return reach;

@@ -18,6 +18,7 @@ typedef struct pl_condition {
     pl_reach reach;
     const pl_expr *column;  // the first that is wrapped, or else the first that is compared
     const pl_expr *wrapper; // what is wrapped around it; the term itself for a form of test that no source takes
+    bool has_pushable_part; // beside a blocked one, as an arm of an OR can be
     bool is_udf;            // the wrapper is or holds one
     pl_op *python;          // the operator that runs the wrapper, if it is a Python UDF
 } pl_condition;

@@ -1,5 +1,7 @@
 #include "analysis/pushdown.h"
 
+#include "analysis/predicate.h"
+
 enum {
     PLAIN_COLUMNS = PL_TESTS_PATTERNS | PL_TESTS_TIMESTAMP_NTZ
 };
@@ -58,4 +60,38 @@ bool pl_source_may_disagree(pl_op *scan, const pl_expr *column) {
     const pl_data_type *type = pl_scan_column_type(scan, column);
     return pl_pushdown_of(scan).skipping == PL_SKIPS_REMOTELY &&
            (pl_type_is_string(type) || pl_type_is_floating(type) || !pl_type_is_known(type));
+}
+
+// A source filter has no ids, so its column reads as a literal: "EqualTo(k,3)", or "K = 3" for DSv2.
+static bool mentions(const pl_expr *filter, const pl_expr *column) {
+    if (filter->kind == PL_EXPR_LITERAL)
+        return pl_str_equal_nocase(pl_str_before(filter->text, ","), column->name);
+    // Of a single test, only the first argument is a column.
+    for (const pl_expr *child = filter->first; child; child = child->next)
+        if ((child == filter->first || child->kind != PL_EXPR_LITERAL) && mentions(child, column))
+            return true;
+    return false;
+}
+
+static unsigned bounds_of_source_filter(const pl_expr *filter) {
+    if (pl_expr_is_call(filter, "IsNotNull"))
+        return 0;
+    if (pl_str_starts(filter->name, "GreaterThan") || pl_str_starts(filter->name, ">"))
+        return PL_LOWER_BOUND;
+    if (pl_str_starts(filter->name, "LessThan") || pl_expr_is_binary(filter, "<") || pl_expr_is_binary(filter, "<="))
+        return PL_UPPER_BOUND;
+    bool has_alternatives = filter->kind == PL_EXPR_NOT || pl_expr_is_call(filter, "Not") ||
+                            pl_expr_is_call(filter, "Or") || pl_expr_is_binary(filter, "OR") ||
+                            pl_expr_is_binary(filter, "<>");
+    return has_alternatives ? PL_ALTERNATIVES : PL_BOTH_BOUNDS;
+}
+
+unsigned pl_bounds_handled_remotely(pl_op *scan, const pl_expr *column) {
+    const pl_expr *pushed =
+        pl_pushdown_of(scan).skipping == PL_SKIPS_REMOTELY ? pl_op_expr(scan, PL_PUSHED_FILTERS) : NULL;
+    unsigned bounds = pushed && pushed->is_partial ? PL_BOTH_BOUNDS : 0;
+    for (const pl_expr *filter = pl_expr_child(pushed, 0); filter; filter = filter->next)
+        if (mentions(filter, column))
+            bounds |= bounds_of_source_filter(filter);
+    return bounds;
 }

@@ -35,6 +35,10 @@ bool pl_may_be_int96(pl_op *scan, const pl_expr *column);
 // precision.
 bool pl_source_may_disagree(pl_op *scan, const pl_expr *column);
 
+// The pl_bound that a remote source has been given for a column. Such filters leave no Filter above the scan. If their
+// list is cut short, it may have been given any.
+unsigned pl_bounds_handled_remotely(pl_op *scan, const pl_expr *column);
+
 // Whether the scan marks a pushed filter as one that its source has handled in full.
 bool pl_handles_a_filter(pl_op *scan);
 

@@ -75,6 +75,19 @@ static pl_fix add_condition(const subject *self, const pl_rewrite *rewrite) {
     return fix;
 }
 
+static void assume_too(pl_arena *arena, pl_rewrite *rewrite, const char *assumption) {
+    rewrite->assumption =
+        rewrite->assumption ? pl_format(arena, "%s and %s", rewrite->assumption, assumption) : assumption;
+}
+
+static const char *assume_visible(const subject *self) {
+    const char *column = pl_sql_name(self->analysis->arena, self->condition->column);
+    return self->scope.visibility == PL_MAY_BE_AMBIGUOUS
+               ? "you qualify the columns as your condition does"
+               : pl_format(self->analysis->arena,
+                           "your condition stands before any step or view that renames or changes %s", column);
+}
+
 pl_fix pl_fix_condition(pl_analysis *analysis, pl_op *scan, const pl_condition *condition, const pl_exprs *terms) {
     subject self = {analysis, scan, condition, terms, pl_scope_of(analysis, scan, condition, terms)};
     pl_arena *arena = analysis->arena;
@@ -82,6 +95,12 @@ pl_fix pl_fix_condition(pl_analysis *analysis, pl_op *scan, const pl_condition *
     bool replaces = self.scope.visibility == PL_VISIBLE && !rewrite.is_weaker;
     if (!replaces)
         rewrite = pl_rewrite_in_scope(analysis, scan, terms, &(pl_condition_scope){.clock = self.scope.clock});
+    // Spark would merge an added OR with the user's by the arm that they share, and push neither down.
+    if (!replaces && condition->has_pushable_part) {
+        replaces = true;
+        self.scope.alias = (pl_str){0};
+        assume_too(arena, &rewrite, assume_visible(&self));
+    }
     if (self.scope.reads_clock && !rewrite.follows_clock)
         return pl_manual_fix(pl_format(arena,
                                        "compare %s itself with bounds that are computed from current_date(); on the "
@@ -89,10 +108,9 @@ pl_fix pl_fix_condition(pl_analysis *analysis, pl_op *scan, const pl_condition *
                                        pl_sql_name(arena, condition->column), rewrite.sql));
     bool may_freeze = rewrite.may_hide_clock && !rewrite.follows_clock;
     if (may_freeze)
-        rewrite.assumption = pl_format(arena, "%s%sthe query's date is fixed and does not come from current_date()",
-                                       rewrite.assumption ? rewrite.assumption : "", rewrite.assumption ? " and " : "");
+        assume_too(arena, &rewrite, "the query's date is fixed and does not come from current_date()");
     pl_fix fix = replaces ? replace_condition(&self, &rewrite) : add_condition(&self, &rewrite);
     if (may_freeze)
-        pl_fix_add_remark(arena, &fix, "otherwise compute the bound from current_date(), with date_sub or date_add");
+        pl_fix_add_remark(arena, &fix, "for a date that moves, compute the bound with date_sub(current_date(), n)");
     return fix;
 }

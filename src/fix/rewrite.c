@@ -46,24 +46,32 @@ static const char *add_null_case(pl_rewriter *rewriter, const pl_expr *column, c
     return rewriter->is_negated ? pl_rewriter_and(rewriter, bare, null_test(rewriter, column, false)) : bare;
 }
 
-static const char *rewrite_coalesce(pl_rewriter *rewriter, pl_test test) {
-    const pl_expr *column = test.subject->first, *otherwise = test.subject->last;
-    if (test.subject->count != 2 || otherwise->kind != PL_EXPR_LITERAL)
-        return NULL;
-    const pl_data_type *type = pl_rewriter_type(rewriter, column);
+// coalesce(column, constant)
+typedef struct defaulted {
+    const pl_expr *column; // NULL for anything else
+    const pl_data_type *type;
+    pl_str constant;
+} defaulted;
+
+static defaulted read_default(const pl_rewriter *rewriter, const pl_expr *call) {
+    if (!pl_expr_is_call(call, "coalesce") || call->count != 2 || call->last->kind != PL_EXPR_LITERAL ||
+        call->is_ambiguous)
+        return (defaulted){0};
+    defaulted found = {call->first, pl_rewriter_type(rewriter, call->first), call->last->text};
     // Spark widens a number to the type that it shares with the constant, and takes such a cast off again by itself.
-    if (column->kind == PL_EXPR_CAST &&
-        pl_type_widens(pl_rewriter_type(rewriter, column->first), pl_cast_type(rewriter->arena, column))) {
-        type = pl_cast_type(rewriter->arena, column);
-        column = column->first;
-    }
+    const pl_data_type *wider = pl_cast_type(rewriter->arena, call->first);
+    if (pl_type_is_known(wider) && pl_type_widens(pl_rewriter_type(rewriter, call->first->first), wider))
+        found = (defaulted){call->first->first, wider, found.constant};
+    return pl_sql_literal(rewriter->arena, found.type, found.constant) ? found : (defaulted){0};
+}
+
+static const char *rewrite_default(pl_rewriter *rewriter, defaulted subject, const char *op, pl_str value) {
     int order;
-    if (!pl_sql_literal(rewriter->arena, type, otherwise->text) ||
-        !order_literals(rewriter->arena, type, otherwise->text, test.value, &order))
+    if (!order_literals(rewriter->arena, subject.type, subject.constant, value, &order))
         return NULL;
     const char *bare =
-        pl_rewriter_compare(rewriter, column, test.op, pl_sql_literal(rewriter->arena, type, test.value));
-    return add_null_case(rewriter, column, bare, strchr(test.op, order < 0 ? '<' : order > 0 ? '>' : '=') != NULL);
+        pl_rewriter_compare(rewriter, subject.column, op, pl_sql_literal(rewriter->arena, subject.type, value));
+    return add_null_case(rewriter, subject.column, bare, strchr(op, order < 0 ? '<' : order > 0 ? '>' : '=') != NULL);
 }
 
 static const char *rewrite_test(pl_rewriter *rewriter, pl_test test) {
@@ -73,8 +81,9 @@ static const char *rewrite_test(pl_rewriter *rewriter, pl_test test) {
         return respell(rewriter, test);
     if (test.subject->is_ambiguous)
         return NULL;
-    if (pl_expr_is_call(test.subject, "coalesce"))
-        return rewrite_coalesce(rewriter, test);
+    defaulted subject = read_default(rewriter, test.subject);
+    if (subject.column)
+        return rewrite_default(rewriter, subject, test.op, test.value);
     for (size_t i = 0; i < PL_COUNT(SOLVERS) && test.subject->first; i++) {
         pl_rewriter attempt = *rewriter; // so that a solver that gives up leaves nothing assumed
         const char *sql = SOLVERS[i](&attempt, test);
@@ -108,34 +117,57 @@ static const char *end_alternatives(pl_rewriter *rewriter, bool was_nested, pl_b
 
 // Spark prints IN ('a,b') as it does IN ('a', 'b'), which matters where any text can match.
 static void assume_no_commas(pl_rewriter *rewriter, const pl_expr *subject) {
-    const pl_expr *text = pl_expr_is_call(subject, "coalesce") ? subject->first : subject;
-    if (pl_type_is_string(pl_rewriter_type(rewriter, text)))
-        pl_rewriter_assume(rewriter, text, "is compared with no value that holds a comma");
+    if (pl_type_is_string(pl_rewriter_type(rewriter, subject)))
+        pl_rewriter_assume(rewriter, subject, "is compared with no value that holds a comma");
+}
+
+static bool is_value(const pl_expr *item) {
+    return item->kind == PL_EXPR_LITERAL && !pl_str_is(item->text, "null");
+}
+
+static const char *write_in(pl_rewriter *rewriter, const pl_expr *column, pl_buf *values) {
+    if (!rewriter->is_nested)
+        rewriter->result.bounds |= PL_BOTH_BOUNDS;
+    return pl_format(rewriter->arena, "%s IN (%s)", pl_rewriter_use(rewriter, column), pl_buf_text(values));
+}
+
+static const char *rewrite_default_values(pl_rewriter *rewriter, defaulted subject, const pl_expr *values) {
+    pl_buf literals = {.arena = rewriter->arena};
+    bool null_passes = false;
+    for (const pl_expr *value = values->first; value; value = value->next) {
+        int order;
+        if (!is_value(value) || !order_literals(rewriter->arena, subject.type, subject.constant, value->text, &order) ||
+            !add_part(&literals, ", ", pl_sql_literal(rewriter->arena, subject.type, value->text)))
+            return NULL;
+        null_passes |= order == 0;
+    }
+    assume_no_commas(rewriter, subject.column);
+    return add_null_case(rewriter, subject.column, write_in(rewriter, subject.column, &literals), null_passes);
 }
 
 // The values of an IN list. Where each comes out as one value of the column, so does the list.
 static const char *rewrite_values(pl_rewriter *rewriter, const pl_expr *subject, const pl_expr *values) {
+    if (!values->count || values->is_ambiguous)
+        return NULL;
+    defaulted with_default = read_default(rewriter, subject);
+    if (with_default.column)
+        return rewrite_default_values(rewriter, with_default, values);
     pl_buf tests = {.arena = rewriter->arena}, points = {.arena = rewriter->arena};
     bool was_nested = start_alternatives(rewriter), are_tests = true, are_points = true;
     for (const pl_expr *value = values->first; value; value = value->next) {
         size_t tests_before = rewriter->tests;
-        bool is_value = value->kind == PL_EXPR_LITERAL && !pl_str_is(value->text, "null");
-        const char *sql = is_value ? rewrite_test(rewriter, (pl_test){subject, "=", value->text}) : NULL;
+        const char *sql = is_value(value) ? rewrite_test(rewriter, (pl_test){subject, "=", value->text}) : NULL;
         are_tests = are_tests && add_part(&tests, " OR ", sql);
         are_points =
             are_points && sql && rewriter->tests == tests_before + 1 && add_part(&points, ", ", rewriter->point);
         if (!are_tests && !are_points)
             return NULL;
     }
-    if (!values->count || values->is_ambiguous)
-        return NULL;
     assume_no_commas(rewriter, subject);
     if (!are_points)
         return end_alternatives(rewriter, was_nested, &tests);
     rewriter->is_nested = was_nested;
-    if (!was_nested)
-        rewriter->result.bounds |= PL_BOTH_BOUNDS;
-    return pl_format(rewriter->arena, "%s IN (%s)", pl_rewriter_use(rewriter, rewriter->column), pl_buf_text(&points));
+    return write_in(rewriter, rewriter->column, &points);
 }
 
 // One row of "(a, b) IN ((1, 2), (3, 4))".
@@ -145,7 +177,7 @@ static const char *rewrite_row(pl_rewriter *rewriter, const pl_expr *tuple, cons
     pl_buf sql = {.arena = rewriter->arena};
     const pl_expr *name = tuple->first;
     for (const pl_expr *value = row->first; value; value = value->next, name = name->next->next)
-        if (value->kind != PL_EXPR_LITERAL || pl_str_is(value->text, "null") ||
+        if (!is_value(value) || value->is_ambiguous ||
             !add_part(&sql, " AND ", rewrite_test(rewriter, (pl_test){name->next, "=", value->text})))
             return NULL;
     return pl_buf_text(&sql);

@@ -120,6 +120,27 @@ def test_a_database_may_compare_strings_in_its_own_way(condition, applicability)
 
 
 @pytest.mark.parametrize(
+    ("pushed", "count"),
+    [
+        ("*IsNotNull(d), *EqualTo(s,d)", 1),
+        ("*LessThan(d,2030-01-01)", 1),
+        ("*IsNotNull(d), *GreaterThanOrEqual(d,2024-01-01)", 0),
+        ("*In(d, [2024-01-01,2024-01-02])", 0),
+        ("D IS NOT NULL", 1),
+        ("D IS NOT NULL, D >= 19723", 0),
+    ],
+)
+def test_a_filter_that_the_database_took_counts_although_it_left_the_plan(pushed, count):
+    scan = f"Scan JDBCRelation(t) [s#3,d#4] PushedFilters: [{pushed}], ReadSchema: struct<s:string,d:date>"
+    assert len(fired(PUSHDOWN, filtered("(year(d#4) >= 2024)", scan))) == count
+
+
+def test_an_or_with_a_pushable_arm_is_replaced_as_spark_would_merge_an_added_one():
+    finding = only(PUSHDOWN, chain("Project [d#4 AS day#9]", "Filter ((year(d#4) > 2024) OR (i#2 = 1))", ORDERS))
+    assert edit_of(finding) == ("conditional", "rewrite", "(d >= DATE '2025-01-01' OR i = 1)")
+
+
+@pytest.mark.parametrize(
     ("above", "remark"),
     [
         (["Project [n#1L, d#4]"], None),
