@@ -18,3 +18,13 @@
   files: \.plan(\.txt)?$
   require_serial: true
   verbose: true
+
+# The tests need the project's own environment, with PySpark and planlint's wheel in it.
+- id: planlint-pytest
+  name: planlint (the tests' queries)
+  description: Lint the Spark queries that the tests run, whenever a Python file changes.
+  language: system
+  entry: python -m pytest --planlint --quiet
+  types: [python]
+  pass_filenames: false
+  require_serial: true

@@ -113,5 +113,6 @@ static void visit(pl_lint *lint, pl_op *join) {
 const pl_check pl_check_aqe_join_change = {
     .kinds = {PL_ON_SHUFFLE_JOINS, PL_ON(PL_OP_BROADCAST_HASH_JOIN)},
     .needs = PL_LACKS_OPERATORS,
+    .judges_amounts = true,
     .visit = visit,
 };

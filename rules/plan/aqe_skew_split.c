@@ -109,5 +109,6 @@ static void visit(pl_lint *lint, pl_op *op) {
 const pl_check pl_check_aqe_skew_split = {
     .kinds = {PL_ON_SHUFFLE_JOINS, PL_ON(PL_OP_SHUFFLE_READ)},
     .needs = PL_LACKS_OPERATORS,
+    .judges_amounts = true,
     .visit = visit,
 };

@@ -166,5 +166,6 @@ static void visit(pl_lint *lint, pl_op *broadcast) {
 const pl_check pl_check_large_broadcast = {
     .kinds = {PL_ON(PL_OP_BROADCAST)},
     .needs = PL_LACKS_OPERATORS,
+    .judges_amounts = true,
     .visit = visit,
 };

@@ -256,6 +256,7 @@ static void finish(pl_lint *lint) {
 const pl_check pl_check_missed_broadcast = {
     .kinds = {PL_ON_SHUFFLE_JOINS},
     .needs = PL_LACKS_OPERATORS,
+    .judges_amounts = true,
     .visit = visit,
     .finish = finish,
 };

@@ -177,6 +177,7 @@ static void finish(pl_lint *lint) {
 const pl_check pl_check_partition_size = {
     .kinds = {PL_ON(PL_OP_SHUFFLE)},
     .needs = PL_LACKS_OPERATORS | PL_LACKS_ARGUMENTS,
+    .judges_amounts = true,
     .visit = visit,
     .finish = finish,
 };

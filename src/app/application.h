@@ -4,6 +4,7 @@
 #ifndef PL_APP_APPLICATION_H
 #define PL_APP_APPLICATION_H
 
+#include "app/call.h"
 #include "app/platform.h"
 #include "base/vec.h"
 
@@ -81,6 +82,7 @@ typedef struct pl_job {
     const char *error;
     bool lists_files;       // Spark started it to list folders
     int64_t stages, run_ms; // of the stages that it ran
+    pl_action action;
 } pl_job;
 
 // One attempt of a stage that was submitted. Skipped stages have no entry.
@@ -133,6 +135,8 @@ struct pl_query {
     int64_t idle_before_ms, idle_between_ms, idle_after_ms;
     const pl_digest *digest; // once it is linted; NULL for one without a plan or a stage, and for a stream's or Delta's
     int64_t file_bytes;      // the size of the files that it scanned, once its plan has been read
+    pl_action action;
+    const struct pl_trace *trace; // until its plan has been handed over; may be NULL
 };
 
 typedef struct pl_executor {
@@ -167,6 +171,7 @@ typedef struct pl_cache {
 struct pl_app {
     bool is_logged; // it comes from an event log
     const char *name, *id, *spark_version;
+    const char *run_id; // of the `planlint run` that started it, or NULL
     int64_t start, end; // `end` is the last instant in the log
     bool complete;      // the application's end was logged
     int64_t exit_code;  // logged from Spark 4.1; otherwise 0

@@ -1,1 +1,1 @@
-core_sources += files('application.c', 'digest.c', 'errors.c', 'platform.c', 'stream.c')
+core_sources += files('application.c', 'digest.c', 'errors.c', 'line_costs.c', 'platform.c', 'stream.c')

@@ -1,5 +1,7 @@
 #include "base/path.h"
 
+#include <ctype.h>
+
 #include "base/buf.h"
 
 static void add_parts(pl_buf *out, pl_str rest) {
@@ -43,4 +45,15 @@ const char *pl_path_relative(pl_arena *arena, const char *folder, const char *pa
     pl_buf_puts(&out, out.len && rest.len ? "/" : "");
     pl_buf_add(&out, rest);
     return out.len ? pl_buf_text(&out) : ".";
+}
+
+const char *pl_percent_encode(pl_arena *arena, const char *path) {
+    pl_buf uri = {.arena = arena};
+    for (; *path; path++) {
+        if (isalnum((unsigned char)*path) || strchr("/-._~", *path))
+            pl_buf_repeat(&uri, *path, 1);
+        else
+            pl_buf_printf(&uri, "%%%02X", (unsigned char)*path);
+    }
+    return pl_buf_text(&uri);
 }

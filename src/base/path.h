@@ -11,6 +11,8 @@ const char *pl_path_absolute(pl_arena *arena, const char *folder, const char *pa
 
 // The way from `folder` to `path`; "." when they are the same.
 const char *pl_path_relative(pl_arena *arena, const char *folder, const char *path);
+// As the path of a URI.
+const char *pl_percent_encode(pl_arena *arena, const char *path);
 // The root is its own parent.
 pl_str pl_path_parent(pl_str path);
 // Whether `path` is `folder` or lies below it.

@@ -7,6 +7,7 @@
 #include "cli/policy.h"
 #include "cli/pool.h"
 #include "cli/printer.h"
+#include "cli/source_files.h"
 
 typedef struct batch {
     const pl_request *request;
@@ -49,6 +50,7 @@ static void *lint_input(void *context, size_t index, pl_arena *arena) {
     if (self->inputs.items[index].ends_folder || config->fault)
         return result;
     bool is_summary = self->request->command->bit == PL_FOR_SUMMARY;
+    pl_source_files files = pl_source_files_for(self->request);
     pl_load_options options = {
         &config->settings,
         .plan_refusal = is_summary
@@ -56,6 +58,7 @@ static void *lint_input(void *context, size_t index, pl_arena *arena) {
                             : NULL,
         .lints = !is_summary,
         .keeps_plans = self->request->reporter->draws_plans,
+        .lines = &files.reader,
         .on_member = render,
         .context = result,
     };
@@ -118,6 +121,11 @@ int pl_run_batch(const pl_request *request) {
         reads_stdin |= is_stdin;
         pl_walk(request->arena, request->operands.items[i], &self.inputs);
     }
+    int output;
+    const char *error = pl_open_output(request, &output);
+    if (error)
+        return pl_refuse(request, error);
+    pl_use_output(output);
     pl_policy_begin(&self.policy, request, &self.inputs);
     pl_printer_begin(&self.printer, request);
     pl_pool_run(&(pl_work){self.inputs.count, &self, lint_input, print_input}, request->jobs);

@@ -65,7 +65,9 @@ const char *pl_parse_command_line(pl_request *request, int argc, char **argv) {
 
     PL_VEC(struct option) longs = {0};
     pl_buf letters = {.arena = request->arena};
-    pl_buf_puts(&letters, "-:"); // operands come back in order, and a missing value is told from an unknown option
+    // Operands come back in order, but the options after a command are its own. A missing value is told from an unknown
+    // option.
+    pl_buf_puts(&letters, request->command->bit & PL_FOR_RUN ? "+:" : "-:");
     for (const pl_option *option = pl_option_table; option->name; option++) {
         if (!(option->commands & request->command->bit))
             continue;

@@ -4,7 +4,8 @@
 
 #include "cli/options.h"
 
-int pl_run_batch(const pl_request *request); // check, tree and summary
+int pl_run_batch(const pl_request *request);   // check, tree and summary
+int pl_run_command(const pl_request *request); // run
 int pl_run_diff(const pl_request *request);
 int pl_run_normalize(const pl_request *request);
 int pl_run_rules(const pl_request *request);

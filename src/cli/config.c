@@ -7,6 +7,7 @@
 #include "cli/per_file.h"
 #include "cli/rc_file.h"
 #include "cli/stored.h"
+#include "lint/registry.h"
 
 struct pl_configs {
     pl_arena *arena;
@@ -52,6 +53,9 @@ static pl_rc *new_rc(pl_configs *self, const char *path) {
     PL_EACH (i, request->given)
         request->given.items[i].option->set(options, request->given.items[i].value);
     options->settings.enabled = pl_chosen_rules(options);
+    if (options->settings.is_test_data)
+        options->settings.enabled =
+            pl_rules_except(options->settings.enabled, pl_rules_needing_real_data(options->settings.registry));
     // A tree is for seeing all that there is.
     if (options->baseline && !(request->command && request->command->bit == PL_FOR_TREE))
         rc->baseline = baseline_at(self, options->baseline);

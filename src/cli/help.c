@@ -32,6 +32,8 @@ int pl_print_help(const pl_request *request, const pl_command *command) {
             add_option(&out, option, command);
     if (command == pl_commands)
         pl_buf_puts(&out, "\nExit status: 0 nothing at or above --fail-on, 1 findings, 2 could not do the job.\n");
+    else if (command->bit & PL_FOR_RUN)
+        pl_buf_puts(&out, "\nExit status: the command's if that is not 0; otherwise as check.\n");
     else if (command->bit == PL_FOR_DIFF)
         pl_buf_puts(&out, "\nExit status: 0 the same plan, 1 the plans differ, 2 could not do the job.\n");
     return pl_print_all(&out, PL_EXIT_CLEAN);

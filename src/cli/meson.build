@@ -1,6 +1,7 @@
 cli_sources = files(
   'baseline_file.c',
   'check.c',
+  'child.c',
   'command_line.c',
   'completions.c',
   'config.c',
@@ -20,10 +21,20 @@ cli_sources = files(
   'printer.c',
   'progress.c',
   'rc_file.c',
+  'recorded_logs.c',
+  'recording.c',
   'rules.c',
+  'run.c',
   'snapshot.c',
+  'source_files.c',
+  'spark_command.c',
   'stored.c',
   'terminal.c',
   'walk.c',
+)
+cli_sources += custom_target(
+  input: '../python/planlint/_recorder.py',
+  output: 'recorder.c',
+  command: [python, files('embed_recorder.py'), '@OUTPUT@', '@INPUT@'],
 )
 cli_dependencies = [lsp, report, log_loader, dependency('threads')]

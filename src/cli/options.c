@@ -34,6 +34,8 @@ static const pl_reporter *const DIFF_FORMATS[] = {
 const pl_command pl_commands[] = {
     {"check", "PATH...", "Lint plans in files, folders or - (standard input)", PL_FOR_CHECK, CHECK_FORMATS,
      pl_run_batch},
+    {"run", "-- COMMAND...", "Run a Spark job or its tests, and lint them line by line", PL_FOR_CHECK | PL_FOR_RUN,
+     CHECK_FORMATS, pl_run_command},
     {"tree", "PATH...", "Print the operator tree with its findings", PL_FOR_TREE, TREE_FORMATS, pl_run_batch},
     {"diff", "OLD NEW", "Compare two plans by what they mean", PL_FOR_DIFF, DIFF_FORMATS, pl_run_diff},
     {"normalize", "PATH", "Print a plan in a form that changes only when the plan does", PL_FOR_NORMALIZE, NULL,
@@ -134,9 +136,27 @@ static const char *set_stdin_filename(pl_request *request, const char *value) {
     return NULL;
 }
 
+static const char *set_switch(pl_request *request, bool *flag, const char *value) {
+    *flag = !value || strcmp(value, "true") == 0;
+    return *flag || strcmp(value, "false") == 0 ? NULL : expected(request, "true|false", value);
+}
+
 static const char *set_strict(pl_request *request, const char *value) {
-    request->strict = !value || strcmp(value, "true") == 0;
-    return request->strict || strcmp(value, "false") == 0 ? NULL : expected(request, "true|false", value);
+    return set_switch(request, &request->strict, value);
+}
+
+static const char *set_test_data(pl_request *request, const char *value) {
+    return set_switch(request, &request->settings.is_test_data, value);
+}
+
+static const char *set_keep_logs(pl_request *request, const char *value) {
+    request->keep_logs = value;
+    return *value ? NULL : expected(request, "a folder", value);
+}
+
+static const char *set_recorded(pl_request *request, const char *value) {
+    request->recorded = value;
+    return *value ? NULL : expected(request, "a folder", value);
 }
 
 static const char *set_nothing(pl_request *request, const char *value) {
@@ -185,6 +205,7 @@ enum {
 const pl_option pl_option_table[] = {
     {"format", "FORMAT", "Output format; the first is the default", LINTING | PL_FOR_DIFF | PL_FOR_SUMMARY, false,
      set_format},
+    {"output", "FILE", "Write the report to this file", PL_FOR_CHECK, false, set_output},
     {"select", "RULES", "Run only these rules (comma-separated)", LINTING, true, set_select},
     {"ignore", "RULES", "Do not run these rules", LINTING, true, set_ignore},
     {"per-file-ignore", "GLOB:RULES", "Do not run these rules on these files; repeatable", LINTING, true,
@@ -193,6 +214,10 @@ const pl_option pl_option_table[] = {
     {"broadcast-threshold", "SIZE", "Largest join side to broadcast (default: 10MiB)", LINTING, true, set_threshold},
     {"table-size", "TABLE=SIZE", "Size of a table, for plans that have not run; repeatable", LINTING, true,
      set_table_size},
+    {"test-data", NULL, "The data is a test's: judge the code, and no size or time", LINTING, true, set_test_data},
+    {"keep-logs", "FOLDER", "Keep the event logs in this folder", PL_FOR_RUN, false, set_keep_logs},
+    {"recorded", "FOLDER", "Run nothing, and lint this recording; for the pytest plugin", PL_FOR_RUN, false,
+     set_recorded},
     {"strict", NULL, "Give status 2 for a plan that is cut off or damaged",
      PL_FOR_CHECK | PL_FOR_DIFF | PL_FOR_NORMALIZE, true, set_strict},
     {"plan", PLAN, "Take only this plan of an adaptive query that has run", PL_FOR_DIFF | PL_FOR_NORMALIZE, false,

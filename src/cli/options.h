@@ -32,6 +32,7 @@ typedef struct pl_request {
     pl_severity fail_on; // PL_SEVERITY_COUNT for never
     pl_when color;
     const char *stdin_filename;
+    const char *keep_logs, *recorded;
     PL_VEC(const char *) masks;
     pl_stage_choice plan;
     int jobs; // 0 for one a core
@@ -54,6 +55,7 @@ enum {
     PL_FOR_SUMMARY = 1 << 4,
     PL_FOR_LSP = 1 << 5,
     PL_FOR_OTHERS = 1 << 6, // which have no options of their own
+    PL_FOR_RUN = 1 << 12,   // besides PL_FOR_CHECK
     PL_FOR_ALL = ~0,
 };
 

@@ -5,6 +5,7 @@
 #include "base/path.h"
 #include "base/units.h"
 #include "cli/open.h"
+#include "cli/per_file.h"
 
 typedef struct pl_rc_use {
     const pl_rc *rc;
@@ -42,9 +43,23 @@ static pl_accepted_list copy_entries(pl_arena *arena, pl_accepted_list entries) 
     return copy;
 }
 
+// A per-file-ignore holds for the files of the user's program too.
+static void drop_ignored_sources(const pl_policy *self, const pl_config *config, pl_results *results) {
+    PL_EACH (i, results->findings) {
+        pl_finding *finding = results->findings.items[i];
+        const char *file = finding->source.call ? finding->source.call->file : NULL;
+        if (file && pl_rules_have(pl_ignored_for(results->arena, &config->rc->options,
+                                                 pl_path_absolute(results->arena, self->request->folder, file)),
+                                  finding->rule->number))
+            finding->occurrences = 0;
+    }
+    pl_results_sweep(results);
+}
+
 pl_verdict pl_policy_apply(const pl_policy *self, size_t index, const pl_checked *checked, pl_arena *arena) {
     const pl_config *config = &self->configs[index];
     pl_results *results = checked->results;
+    drop_ignored_sources(self, config, results);
     pl_str member = pl_str_of(checked->path + strlen(pl_input_name(self->request, &self->inputs->items[index])));
     pl_verdict verdict = {.member = pl_str_copy(arena, member)};
     size_t tables = config->settings.table_sizes.count;
@@ -152,7 +167,7 @@ int pl_policy_end(pl_policy *self, pl_printer *printer) {
         report_unmatched_tables(self, printer);
     if (self->target && !self->target->fault)
         write_baseline(self, printer);
-    bool is_gate = self->request->command->bit == PL_FOR_CHECK;
+    bool is_gate = self->request->command->bit & PL_FOR_CHECK;
     if (printer->totals.errors || (is_gate && self->has_damage))
         return PL_EXIT_TROUBLE;
     return is_gate && self->has_findings && !self->target ? PL_EXIT_FINDINGS : PL_EXIT_CLEAN;

@@ -1,6 +1,7 @@
 #include "cli/printer.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <poll.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -28,6 +29,25 @@ pl_style pl_style_for(const pl_request *request) {
     bool suits = request->color == PL_AUTO && !(no_color && *no_color) && !(terminal && strcmp(terminal, "dumb") == 0);
     return (pl_style){request->settings.registry, request->color == PL_ALWAYS || (suits && isatty(STDOUT_FILENO)),
                       .folder = request->folder, .checkout = checkout_of(request)};
+}
+
+const char *pl_open_output(const pl_request *request, int *descriptor) {
+    *descriptor = -1;
+    if (!request->output)
+        return NULL;
+    const char *path = pl_real_path(request->arena, request->folder, request->output);
+    PL_EACH (i, request->operands)
+        if (strcmp(path, pl_real_path(request->arena, request->folder, request->operands.items[i])) == 0)
+            return pl_format(request->arena, "--output: %s is an input too", request->output);
+    *descriptor = open(request->output, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+    return *descriptor < 0
+               ? pl_format(request->arena, "--output: cannot write %s: %s", request->output, strerror(errno))
+               : NULL;
+}
+
+void pl_use_output(int descriptor) {
+    if (descriptor >= 0 && descriptor != STDOUT_FILENO && dup2(descriptor, STDOUT_FILENO) >= 0)
+        close(descriptor);
 }
 
 void pl_printer_begin(pl_printer *printer, const pl_request *request) {

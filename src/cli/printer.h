@@ -14,6 +14,11 @@ typedef struct pl_printer {
 
 pl_style pl_style_for(const pl_request *request);
 
+// Empties the file of --output, and sets `*descriptor` to it or to -1. Returns NULL, or why it could not.
+const char *pl_open_output(const pl_request *request, int *descriptor);
+// Makes it the standard output.
+void pl_use_output(int descriptor);
+
 void pl_printer_begin(pl_printer *printer, const pl_request *request);
 void pl_printer_add(pl_printer *printer, const pl_output *output, const pl_totals *totals);
 // Renders and prints an error that has no position. `path` may be NULL.

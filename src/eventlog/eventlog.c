@@ -73,6 +73,10 @@ static bool read_text(void *context, pl_str text) {
     return read_lines(log, pl_join_spread_events(&log->spread, text));
 }
 
+void pl_eventlog_keep_first_plans(pl_eventlog *log) {
+    log->keeps_first_plans = true;
+}
+
 void pl_eventlog_expect_spread_events(pl_eventlog *log) {
     log->is_spread = true;
 }
@@ -95,6 +99,7 @@ pl_eventlog *pl_eventlog_open(pl_arena *arena, pl_app *app, pl_query_callback *o
         .line = {.arena = &log->line_arena},
     };
     app->is_logged = true;
+    log->calls.arena = arena;
     return log;
 }
 

@@ -30,6 +30,8 @@ pl_eventlog *pl_eventlog_open(pl_arena *arena, pl_app *app, pl_query_callback *o
 void pl_eventlog_expect_spread_events(pl_eventlog *log);
 // Before the close: the log went on in a part that is not at hand.
 void pl_eventlog_expect_later_part(pl_eventlog *log);
+// Hands over the plan that each query started with, and not what AQE made of it from the sizes that it met.
+void pl_eventlog_keep_first_plans(pl_eventlog *log);
 // Both return false once there is no use in reading on.
 bool pl_eventlog_feed(pl_eventlog *log, pl_str bytes);
 bool pl_eventlog_end_file(pl_eventlog *log);

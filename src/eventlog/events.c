@@ -101,6 +101,7 @@ static void on_application_end(pl_eventlog *log, json_t *event) {
 }
 
 static bool on_environment(pl_eventlog *log, pl_str line) {
+    pl_note_run_id(log, line);
     pl_str properties = pl_skim_find(line, "\"Spark Properties\"");
     pl_note_platform(log, properties);
     return log->app->complete || pl_keep_settings(log, properties, &log->app->settings);

@@ -46,6 +46,7 @@ bool pl_on_job_start(pl_eventlog *log, pl_str line) {
         pl_join_stream(job->query, job->query->stream ? NULL : stream_of(log, stage_ids));
         pl_note_query_idle(log, job->query, job->start);
     }
+    pl_note_job_action(log, job, line, stage_ids);
     *pl_map_slot(log->arena, &log->jobs, (uint64_t)id) = job;
     PL_PUSH(log->arena, log->app->jobs, job);
     for (int64_t stage; pl_skim_number(&stage_ids, &stage); pl_skim_eat(&stage_ids, ','))

@@ -1,4 +1,5 @@
 eventlog_sources = files(
+  'actions.c',
   'authors.c',
   'caches.c',
   'codec.c',

@@ -22,6 +22,11 @@ static pl_open_query *open_query_numbered(pl_eventlog *log, int64_t id) {
     return pl_map_get(&log->open_queries, (uint64_t)id);
 }
 
+pl_arena *pl_open_query_arena(pl_eventlog *log, const pl_query *query) {
+    pl_open_query *open = open_query_numbered(log, query->id);
+    return open ? &open->arena : NULL;
+}
+
 static void open_query(pl_eventlog *log, pl_query *query) {
     pl_open_query *open = log->spare_queries.count ? log->spare_queries.items[--log->spare_queries.count]
                                                    : PL_NEW(log->arena, pl_open_query);
@@ -42,7 +47,7 @@ static int64_t execution_id(pl_str line) {
 bool pl_on_plan_update(pl_eventlog *log, pl_str line) {
     int64_t id = execution_id(line);
     pl_open_query *open = open_query_numbered(log, id);
-    if (open) {
+    if (open && !(log->keeps_first_plans && open->plan_event.len)) {
         open->plan_event.len = 0;
         pl_buf_add(&open->plan_event, line);
     }
@@ -57,6 +62,7 @@ bool pl_on_query_start(pl_eventlog *log, pl_str line) {
     pl_str time = pl_skim_find_last(line, "\"time\"");
     pl_note_author(log, query, line);
     query->start = pl_note_instant(log, pl_skim_number_or(time, 0));
+    query->action = pl_action_at_call_site(log, line, "\"description\"", "\"details\"");
     open_query(log, query);
     pl_str settings = pl_skim_find(time, "\"modifiedConfigs\""); // where Spark puts it, which saves passing the plan
     pl_keep_settings(log, settings.len ? settings : pl_skim_find(line, "\"modifiedConfigs\""), &query->settings);
@@ -175,6 +181,7 @@ static void hand_over(pl_eventlog *log, pl_open_query *open) {
         logged.unmasked_text = logged.plan_text.ptr == text.ptr ? (pl_str){0} : text;
         log->on_query(log->context, &logged);
     }
+    open->query->trace = NULL;
     pl_arena_reset(&open->arena);
     PL_PUSH(log->arena, log->spare_queries, open);
     *pl_map_slot(log->arena, &log->open_queries, (uint64_t)open->query->id) = NULL;

@@ -8,6 +8,7 @@
 #include "eventlog/spread.h"
 #include "eventlog/task_end.h"
 #include "eventlog/values.h"
+#include "trace/trace.h"
 
 struct pl_eventlog {
     pl_arena *arena;
@@ -38,6 +39,8 @@ struct pl_eventlog {
 
     pl_map jobs, jobs_by_stage, stages, executors, caches, blocks, queries, open_queries, streams, profiles;
     bool has_custom_profiles;
+    pl_calls calls;
+    bool keeps_first_plans;
     pl_stage *recent_stage;
     PL_VEC(struct pl_open_query *) spare_queries;
     int64_t running_jobs, busy_since;
@@ -86,6 +89,12 @@ bool pl_on_stream_start(pl_eventlog *log, pl_str line);
 bool pl_on_stream_progress(pl_eventlog *log, pl_str line);
 bool pl_on_stream_end(pl_eventlog *log, pl_str line);
 
+// actions.c
+void pl_note_run_id(pl_eventlog *log, pl_str properties);
+// The keys, in their quotes, are those of the event's short and long call site.
+pl_action pl_action_at_call_site(pl_eventlog *log, pl_str event, const char *short_key, const char *long_key);
+void pl_note_job_action(pl_eventlog *log, pl_job *job, pl_str event, pl_str properties);
+
 // executors.c
 pl_executor *pl_executor_named(pl_eventlog *log, pl_str id);
 void pl_on_executor_added(pl_eventlog *log, json_t *event);
@@ -113,6 +122,7 @@ void pl_settle_caches(pl_eventlog *log);
 
 // queries.c
 pl_query *pl_query_numbered(pl_eventlog *log, int64_t id);
+pl_arena *pl_open_query_arena(pl_eventlog *log, const pl_query *query); // NULL once it has ended
 bool pl_on_query_start(pl_eventlog *log, pl_str line);
 bool pl_on_plan_update(pl_eventlog *log, pl_str line);
 bool pl_on_driver_updates(pl_eventlog *log, pl_str line);

@@ -121,6 +121,13 @@ static const char *copy_text(pl_arena *arena, const char *text) {
     return text ? pl_str_copy(arena, pl_str_of(text)) : NULL;
 }
 
+bool pl_fix_removes_step(const pl_fix *fix) {
+    PL_EACH (i, fix->edits)
+        if (fix->edits.items[i].action == PL_EDIT_REMOVE)
+            return true;
+    return false;
+}
+
 pl_fix pl_fix_copy(pl_arena *arena, const pl_fix *fix) {
     pl_fix copy = {.text = copy_text(arena, fix->text),
                    .applicability = fix->applicability,

@@ -103,6 +103,9 @@ void pl_fix_assume(pl_arena *arena, pl_fix *fix, const char *assumption);
 // Advice that is no part of the edits, and that their applicability does not cover.
 void pl_fix_add_remark(pl_arena *arena, pl_fix *fix, const char *remark);
 
+// Whether it takes one of the user's steps out.
+bool pl_fix_removes_step(const pl_fix *fix);
+
 pl_fix pl_fix_copy(pl_arena *arena, const pl_fix *fix);
 
 // As the JSON spells them.

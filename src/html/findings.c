@@ -1,6 +1,7 @@
 #include "app/application.h"
 #include "html/markup.h"
 #include "html/parts.h"
+#include "render/source_text.h"
 
 // What the JSON report has too, so that the two can be compared.
 static void add_identity(pl_buf *out, const pl_checked *checked, const pl_finding *finding) {
@@ -31,12 +32,27 @@ static void add_symptom(pl_buf *out, const pl_checked *checked, const pl_finding
 
 static const char *place_of(const pl_checked *checked, const pl_finding *finding) {
     pl_buf place = {.arena = checked->arena};
-    pl_buf_puts(&place, pl_describe_place(checked, finding->at.offset));
+    const pl_call *call = finding->source.call;
+    pl_buf_puts(&place, call ? pl_describe_call(checked->arena, call) : pl_describe_place(checked, finding->at.offset));
     if (pl_query_is_logged(finding->query))
         pl_buf_printf(&place, ", query %lld", (long long)finding->query->id);
     if (finding->stage)
         pl_buf_printf(&place, ", stage %s", pl_stage_number(checked->arena, finding->stage));
     return pl_buf_text(&place);
+}
+
+static void add_source(pl_buf *out, pl_arena *arena, const pl_source_line *source) {
+    if (source->text) {
+        pl_source_excerpt line = pl_excerpt_source(arena, source);
+        pl_buf_puts(out, "<pre class=\"source\">");
+        pl_html_add_text(out, line.before);
+        pl_html_add_element(out, "mark", "call", pl_str_copy(arena, line.name));
+        pl_html_add_text(out, line.after);
+        pl_buf_puts(out, "</pre>");
+    }
+    pl_html_add_element(out, "p", "fallback", pl_describe_fallback(source));
+    pl_html_add_element(out, "p", "callers", pl_describe_callers(arena, source->call));
+    pl_html_add_element(out, "p", "test", source->test);
 }
 
 static void add_finding(pl_buf *out, const pl_checked *checked, const pl_finding *finding) {
@@ -56,6 +72,8 @@ static void add_finding(pl_buf *out, const pl_checked *checked, const pl_finding
     pl_html_add_element(out, "span", "message", finding->message);
     pl_html_add_element(out, "span", "place", place_of(checked, finding));
     pl_buf_puts(out, "</summary>");
+    if (finding->source.call)
+        add_source(out, checked->arena, &finding->source);
     pl_html_add_element(out, "p", "cost", finding->cost);
     pl_html_add_element(out, "p", "cause", finding->likely_cause);
     pl_html_add_element(out, "p", "fix", pl_fix_show(checked->arena, &finding->fix));

@@ -17,22 +17,15 @@ static pl_finding **in_order_found(const pl_results *results, size_t *count) {
     return ordered;
 }
 
-static bool is_hidden(const pl_finding *finding) {
-    return finding->accepted_occurrences == finding->occurrences;
-}
-
-static void keep_shown(pl_finding **findings, size_t *count) {
-    size_t kept = 0;
-    for (size_t i = 0; i < *count; i++)
-        if (!is_hidden(findings[i]))
-            findings[kept++] = findings[i];
-    *count = kept;
+// A line of the user's program counts once, however many queries pass through it.
+static size_t weight_of(const pl_finding *finding) {
+    return finding->source.key ? 1 : finding->occurrences;
 }
 
 static void spend(pl_accepted *entry, pl_finding *finding) {
     if (!entry || finding->severity > entry->severity)
         return;
-    size_t wanted = finding->occurrences - finding->accepted_occurrences;
+    size_t wanted = weight_of(finding) - finding->accepted_occurrences;
     size_t spent = wanted < entry->occurrences ? wanted : entry->occurrences;
     finding->accepted_occurrences += spent;
     entry->occurrences -= spent;
@@ -62,13 +55,12 @@ void pl_baseline_hide(const pl_accepted_list *accepted, pl_results *results) {
     }
     PL_EACH (i, results->findings) {
         pl_finding *finding = results->findings.items[i];
-        results->hidden += is_hidden(finding) && !finding->folded_into;
-        // A new symptom of an accepted cause must be seen by itself.
-        if (finding->folded_into && is_hidden(finding->folded_into))
-            finding->folded_into = NULL;
-        keep_shown(finding->symptoms.items, &finding->symptoms.count);
+        if (finding->accepted_occurrences == weight_of(finding)) {
+            results->hidden += !finding->folded_into;
+            finding->occurrences = 0;
+        }
     }
-    keep_shown(results->findings.items, &results->findings.count);
+    pl_results_sweep(results);
 }
 
 pl_accepted_list pl_baseline_accept(const pl_results *results) {
@@ -85,7 +77,7 @@ pl_accepted_list pl_baseline_accept(const pl_results *results) {
                                                      .message = finding->message};
         }
         pl_accepted *entry = *slot;
-        entry->occurrences += finding->occurrences;
+        entry->occurrences += weight_of(finding);
         entry->severity = finding->severity > entry->severity ? finding->severity : entry->severity;
     }
     return list;

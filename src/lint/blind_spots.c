@@ -11,7 +11,7 @@ static bool lacks_metrics(const pl_plan *plan) {
     return true;
 }
 
-void pl_report_blind_spots(const pl_plan *plan, pl_results *results) {
+void pl_report_blind_spots(const pl_plan *plan, bool wants_metrics, pl_results *results) {
     PL_EACH (i, plan->damage)
         pl_results_add_unchecked(results, NULL, plan->damage.items[i].offset, plan->damage.items[i].message, true);
     const pl_op *unknown = NULL, *command = NULL;
@@ -36,7 +36,7 @@ void pl_report_blind_spots(const pl_plan *plan, pl_results *results) {
         pl_results_add_unchecked(results, NULL, command->offset,
                                  "this command prints only the logical plan of its query; explain the query itself",
                                  false);
-    if (lacks_metrics(plan))
+    if (wants_metrics && lacks_metrics(plan))
         pl_results_add_unchecked(results, NULL, PL_NOWHERE, "the log ties no metrics to the operators of its plan",
                                  false);
 }

@@ -36,6 +36,21 @@ typedef struct pl_mark {
     pl_op *op;             // NULL once the plan is gone
 } pl_mark;
 
+typedef enum pl_source_kind {
+    PL_SOURCE_CALL,     // the call to change
+    PL_SOURCE_ACTION,   // the action, which is what the finding is about
+    PL_SOURCE_FALLBACK, // the action, as the call to change is not known for certain
+} pl_source_kind;
+
+// Where in the user's program a finding stands. The linter fills it in.
+typedef struct pl_source_line {
+    const pl_call *call; // NULL when that is not known
+    pl_source_kind kind;
+    const char *test; // that ran it, or NULL
+    const char *text; // of the line, without secrets; NULL when the file is not at hand
+    uint64_t key;     // equal for the findings that are one because of their line; else 0
+} pl_source_line;
+
 // Its texts hold the user's names as they are: escape them for output.
 typedef struct pl_finding {
     const struct pl_rule *rule;
@@ -44,6 +59,7 @@ typedef struct pl_finding {
     // Its location. One about a whole application has no operator, query or stage.
     pl_mark at;
     PL_VEC(pl_mark) related;
+    pl_source_line source;
     const pl_query *query;
     const pl_stage *stage;
     const pl_stream *stream;

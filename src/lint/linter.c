@@ -8,6 +8,7 @@
 #include "lint/impact.h"
 #include "lint/reasons.h"
 #include "lint/suppression.h"
+#include "trace/trace.h"
 
 // The operators of a plan that rules look at.
 typedef struct walk {
@@ -118,8 +119,10 @@ static void hold_unconfirmed(pl_linter *linter, pl_findings *findings) {
 // Takes over what the rules found, which is in the lint's scratch memory.
 static void keep(pl_linter *linter, pl_lint *lint) {
     pl_findings *findings = &lint->results->findings;
-    if (findings->count) {
+    if (findings->count)
         pl_key_faults(lint);
+    pl_attach_sources(&linter->sources, lint, linter->results);
+    if (findings->count) {
         pl_gather_repeats(lint);
         pl_weigh_findings(lint);
         hold_unconfirmed(linter, findings);
@@ -166,7 +169,7 @@ void pl_lint_query(pl_linter *linter, pl_arena *scratch, pl_query *query, pl_pla
         results->operators += ops.running.count;
         match_table_sizes(settings, plan, results);
         if (!query->is_internal)
-            pl_report_blind_spots(plan, lint.results);
+            pl_report_blind_spots(plan, !settings->is_test_data, lint.results);
         if (query->stages.count && !query->stream && !query->is_internal)
             query->digest = pl_take_digest(results->arena, lint.analysis);
     } else if (unread) {
@@ -210,7 +213,7 @@ static void confirm_held(pl_linter *linter, pl_arena *scratch) {
 static void judge(pl_linter *linter) {
     PL_EACH (i, linter->merger.merged) {
         pl_finding *finding = linter->merger.merged.items[i];
-        if (pl_apply_threshold(linter->app, finding)) {
+        if (linter->settings->is_test_data || pl_apply_threshold(linter->app, finding)) {
             pl_results_add(linter->results, finding);
             PL_PUSH(linter->results->arena, linter->judged, finding);
         } else {
@@ -254,6 +257,8 @@ void pl_lint_finish(pl_linter *linter) {
 void pl_lint_plan(const pl_settings *settings, pl_plan *plan, pl_results *results) {
     pl_app *app = pl_app_new(results->arena);
     pl_linter linter = pl_start_linter(settings, results, app, true);
-    pl_lint_query(&linter, plan->arena, pl_app_add_query(results->arena, app, 0), plan, NULL);
+    pl_query *query = pl_app_add_query(results->arena, app, 0);
+    query->action = plan->trace ? plan->trace->action : query->action;
+    pl_lint_query(&linter, plan->arena, query, plan, NULL);
     pl_lint_finish(&linter);
 }

@@ -3,6 +3,7 @@
 #define PL_LINT_LINTER_H
 
 #include "lint/merge.h"
+#include "lint/sources.h"
 
 typedef struct pl_linter {
     const pl_settings *settings;
@@ -10,6 +11,7 @@ typedef struct pl_linter {
     const pl_app *app;
     pl_merger merger;
     pl_findings unconfirmed, judged;
+    pl_sources sources;
     struct pl_reasons *reasons;
 } pl_linter;
 

@@ -15,6 +15,8 @@ typedef struct merged {
 
 // In a text, conditions that differ in a date each need their own fix. In a log they are the rounds of a loop.
 static uint64_t key_of(const pl_finding *finding) {
+    if (finding->source.key)
+        return finding->source.key;
     return pl_query_is_logged(finding->query) ? finding->fault
                                               : pl_hash_str(finding->fault, pl_str_of(finding->identity));
 }

@@ -5,6 +5,7 @@ core_sources += files(
   'fault.c',
   'finding.c',
   'impact.c',
+  'lines.c',
   'linter.c',
   'merge.c',
   'reasons.c',
@@ -12,5 +13,6 @@ core_sources += files(
   'results.c',
   'rule.c',
   'runtime.c',
+  'sources.c',
   'suppression.c',
 )

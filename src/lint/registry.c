@@ -37,3 +37,13 @@ const char *pl_parse_rules(pl_arena *arena, const pl_registry *registry, pl_str 
     }
     return has_name ? NULL : "no rule is named; `planlint rules` lists them";
 }
+
+pl_rule_set pl_rules_needing_real_data(const pl_registry *registry) {
+    pl_rule_set rules = {0};
+    for (size_t i = 0; i < registry->count; i++) {
+        const pl_check *check = registry->rules[i].check;
+        if (check->judges_amounts || !(check->visit || check->finish || check->judges_code))
+            pl_rules_add(&rules, i);
+    }
+    return rules;
+}

@@ -7,6 +7,9 @@
 // Every rule on, and Spark's default threshold.
 pl_settings pl_default_settings(const pl_registry *registry);
 
+// Those that judge sizes and times, of which a test's data says nothing.
+pl_rule_set pl_rules_needing_real_data(const pl_registry *registry);
+
 const pl_rule *pl_rule_named(const pl_registry *registry, pl_str name);
 
 // "unknown rule 'x'; did you mean 'y'?"

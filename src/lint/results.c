@@ -40,6 +40,41 @@ void pl_results_add(pl_results *results, pl_finding *finding) {
     PL_PUSH(results->arena, results->findings, finding);
 }
 
+static void keep_counted(pl_finding **findings, size_t *count) {
+    size_t kept = 0;
+    for (size_t i = 0; i < *count; i++)
+        if (findings[i]->occurrences)
+            findings[kept++] = findings[i];
+    *count = kept;
+}
+
+void pl_results_sweep(pl_results *results) {
+    keep_counted(results->findings.items, &results->findings.count);
+    PL_EACH (i, results->findings) {
+        pl_finding *finding = results->findings.items[i];
+        if (finding->folded_into && !finding->folded_into->occurrences)
+            finding->folded_into = NULL;
+        keep_counted(finding->symptoms.items, &finding->symptoms.count);
+    }
+}
+
+void pl_results_include(pl_results *results, const pl_results *more, size_t table_sizes) {
+    pl_arena *arena = results->arena;
+    PL_EACH (i, more->findings) {
+        more->findings.items[i]->order = results->findings.count;
+        PL_PUSH(arena, results->findings, more->findings.items[i]);
+    }
+    PL_EACH (i, more->unchecked)
+        PL_PUSH(arena, results->unchecked, more->unchecked.items[i]);
+    results->plans += more->plans;
+    results->logs += more->logs;
+    results->silenced = pl_rules_union(results->silenced, more->silenced);
+    if (!results->matched_tables)
+        results->matched_tables = PL_NEW_ARRAY(arena, bool, table_sizes);
+    for (size_t i = 0; more->matched_tables && i < table_sizes; i++)
+        results->matched_tables[i] |= more->matched_tables[i];
+}
+
 static int descending(double a, double b) {
     return (a < b) - (a > b);
 }

@@ -16,12 +16,19 @@ typedef struct pl_unchecked {
     bool is_note;   // nothing went unchecked, but a comment or a setting had no effect
 } pl_unchecked;
 
+// A call of the user's program that some query has a use for.
+typedef struct pl_needed_call {
+    const pl_call *call, *action;
+    size_t caches; // that it made, if it is a .cache()
+} pl_needed_call;
+
 // Start with `pl_results results = {arena};`.
 typedef struct pl_results {
     pl_arena *arena;
     pl_findings findings; // the worst first, once sorted
     PL_VEC(pl_unchecked) unchecked;
     pl_remarks errors;
+    PL_VEC(pl_needed_call *) needed_calls;
     size_t plans, operators;
     size_t logs, stages;
     bool *matched_tables; // for each of the settings' table sizes, whether it named a scan; may be NULL
@@ -39,6 +46,12 @@ void pl_results_add_error(pl_results *results, size_t offset, const char *messag
 
 // Gives the finding a fingerprint that no earlier one has, and adds it.
 void pl_results_add(pl_results *results, pl_finding *finding);
+
+// Takes out the findings whose occurrences have been set to 0. Their symptoms then stand by themselves.
+void pl_results_sweep(pl_results *results);
+
+// Adds what a baseline and the exit status need of `more`. The two then share its findings.
+void pl_results_include(pl_results *results, const pl_results *more, size_t table_sizes);
 
 // Puts the worst first.
 void pl_sort_findings(pl_findings *findings);

@@ -19,6 +19,8 @@ typedef struct pl_check {
     // It reports an effect that was measured, and no fault in the code. Under the threshold it is dropped, not lowered
     // to info, and its cause's fix ends it too.
     bool reports_effect;
+    // It visits plans, but only to judge sizes. Like the rules that judge measurements, it is off on a test's data.
+    bool judges_amounts;
     // It finds a fault in the shape of the code, which is reported however little it cost this run.
     bool judges_code;
     // Even the queries that Delta runs for itself, which other rules pass over because the user cannot change them.
@@ -57,6 +59,7 @@ typedef struct pl_settings {
     pl_rule_set enabled;
     double broadcast_threshold;
     pl_table_sizes table_sizes;
+    bool is_test_data; // then a logged query's plan is its first, and has no measurements
 } pl_settings;
 
 struct pl_lint {

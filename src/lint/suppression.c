@@ -3,10 +3,8 @@
 #include "base/buf.h"
 #include "lint/registry.h"
 
-// Returns NULL, or what is wrong.
-static const char *read_comment(pl_arena *arena, const pl_registry *registry, const pl_remark *comment,
-                                pl_rule_set *rules) {
-    pl_str list = pl_str_before(pl_str_of(comment->message), "#");
+const char *pl_read_ignore_comment(pl_arena *arena, const pl_registry *registry, pl_str comment, pl_rule_set *rules) {
+    pl_str list = pl_str_before(comment, "#");
     if (pl_str_eat(&list, "ignore ") || pl_str_eat(&list, "ignore\t") || pl_str_eat(&list, "ignore="))
         return pl_parse_rules(arena, registry, list, rules);
     return "write this comment as \"# planlint: ignore RULE[,RULE]\"";
@@ -15,7 +13,8 @@ static const char *read_comment(pl_arena *arena, const pl_registry *registry, co
 pl_rule_set pl_suppressed_rules(const pl_registry *registry, const pl_plan *plan, pl_results *results) {
     pl_rule_set rules = {0};
     PL_EACH (i, plan->ignores) {
-        const char *error = read_comment(results->arena, registry, &plan->ignores.items[i], &rules);
+        const char *error =
+            pl_read_ignore_comment(results->arena, registry, pl_str_of(plan->ignores.items[i].message), &rules);
         if (error)
             pl_results_add_error(results, plan->ignores.items[i].offset, error);
     }
@@ -28,7 +27,7 @@ void pl_report_idle_suppressions(const pl_registry *registry, const pl_plan *pla
     for (size_t i = 0; i < plan->ignores.count && !plan->damage.count; i++) {
         const pl_remark *comment = &plan->ignores.items[i];
         pl_rule_set named = {0};
-        if (read_comment(results->arena, registry, comment, &named))
+        if (pl_read_ignore_comment(results->arena, registry, pl_str_of(comment->message), &named))
             continue;
         bool names_all = pl_rules_equal(named, pl_every_rule());
         if (names_all && pl_rules_equal(idle, named))

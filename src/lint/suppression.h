@@ -4,6 +4,9 @@
 
 #include "lint/rule.h"
 
+// Adds the rules that the text after "planlint:" names. Returns NULL, or what is wrong.
+const char *pl_read_ignore_comment(pl_arena *arena, const pl_registry *registry, pl_str comment, pl_rule_set *rules);
+
 // The rules that the plan's comments name. A comment that cannot be read is an error.
 pl_rule_set pl_suppressed_rules(const pl_registry *registry, const pl_plan *plan, pl_results *results);
 

@@ -17,8 +17,10 @@ static void lint_query(void *context, const pl_logged_query *logged) {
     text.ptr = self->plans ? pl_str_copy(arena, text) : text.ptr;
     pl_document *document = pl_parse(arena, text);
     pl_plan *plan = document->plans.count ? document->plans.items[0] : NULL;
-    if (plan)
+    if (plan && !self->linter.settings->is_test_data)
         pl_measure_plan(plan, logged);
+    if (plan)
+        plan->trace = logged->query->trace;
     if (plan && self->plans)
         PL_PUSH(arena, self->plans->plans, plan);
     pl_lint_query(&self->linter, logged->arena, logged->query, plan,
@@ -63,6 +65,8 @@ void pl_load_log(pl_loading *input, pl_log_layout layout) {
     loading self = {pl_start_linter(options->settings, results, app, options->keeps_plans),
                     options->keeps_plans ? PL_NEW(checked->arena, pl_document) : NULL};
     pl_eventlog *log = pl_eventlog_open(checked->arena, app, options->lints ? lint_query : NULL, &self);
+    if (options->lints && options->settings->is_test_data)
+        pl_eventlog_keep_first_plans(log);
     if (layout == PL_LOG_SPREAD)
         pl_eventlog_expect_spread_events(log);
     if (pl_is_closed_part(reader->parts ? PL_LAST(reader->parts->names) : checked->path))

@@ -4,6 +4,7 @@
 #include "load/loading.h"
 #include "load/unmasked.h"
 #include "parse/parse.h"
+#include "trace/trace.h"
 
 void pl_loading_fail(pl_loading *self, const char *error) {
     pl_results_add_error(self->checked->results, PL_NOWHERE, error);
@@ -46,9 +47,15 @@ static void note_damage(const pl_loading *self, const pl_source *source, const p
                            "the event log as Spark wrote it");
 }
 
-static void lint_document(const pl_settings *settings, const pl_document *document, pl_results *results) {
-    PL_EACH (i, document->plans)
-        pl_lint_plan(settings, document->plans.items[i], results);
+static void lint_document(const pl_settings *settings, pl_str text, const pl_document *document, pl_results *results) {
+    pl_calls calls = {results->arena};
+    PL_EACH (i, document->plans) {
+        pl_plan *plan = document->plans.items[i];
+        size_t next = i + 1 < document->plans.count ? document->plans.items[i + 1]->offset : text.len;
+        pl_str below = pl_str_drop(pl_str_take(text, next), plan->end);
+        plan->trace = pl_read_trace(&calls, plan->arena, pl_find_trace(below));
+        pl_lint_plan(settings, plan, results);
+    }
     PL_EACH (i, document->stray_ignores)
         pl_results_add_note(results, document->stray_ignores.items[i].offset,
                             "this comment silences nothing, as no plan follows it; move it above its plan");
@@ -94,7 +101,7 @@ void pl_load_text(pl_loading *self, pl_str text) {
     note_damage(self, source, document);
     if (!self->options.lints)
         return;
-    lint_document(checked->settings, document, checked->results);
+    lint_document(checked->settings, source->text, document, checked->results);
     pl_note_unmasked_fingerprints(checked->settings, source->text, source->unmasked, checked->results);
 }
 
@@ -129,6 +136,8 @@ pl_checked *pl_load(pl_arena *arena, const char *path, pl_reader *reader, const 
     else if (!(options->logs && options->logs->load_packed(&self)) &&
              !takes_as_log(&self, pl_log_layout_of(pl_buf_str(&self.head))))
         load_plain(&self);
+    if (options->lints && !options->leaves_lines)
+        pl_settle_lines(options->settings->registry, options->lines, &checked->results, 1);
     pl_sort_findings(&checked->results->findings);
     return checked;
 }

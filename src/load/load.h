@@ -2,6 +2,7 @@
 #ifndef PL_LOAD_LOAD_H
 #define PL_LOAD_LOAD_H
 
+#include "lint/lines.h"
 #include "load/checked.h"
 #include "load/reader.h"
 
@@ -11,11 +12,13 @@ extern const pl_log_loader pl_event_logs;
 
 typedef struct pl_load_options {
     const pl_settings *settings;
-    const pl_log_loader *logs; // may be NULL
-    const char *log_refusal;   // what to say to an event log; NULL to read it
-    const char *plan_refusal;  // likewise for anything else
+    const pl_log_loader *logs;   // may be NULL
+    const char *log_refusal;     // what to say to an event log; NULL to read it
+    const char *plan_refusal;    // likewise for anything else
+    const pl_line_reader *lines; // of the user's program; may be NULL
     bool lints;
-    bool keeps_plans; // of an event log, for a format that draws them
+    bool leaves_lines; // for the caller to settle, together with those of other inputs
+    bool keeps_plans;  // of an event log, for a format that draws them
     bool
         is_optional; // a folder walk found it, so holding neither a plan nor a log is no error, unless its name says so
 

@@ -131,6 +131,7 @@ typedef struct pl_plan {
     pl_remarks damage;
     unsigned lacks;               // pl_lack, of all its damage
     bool may_hide_reuse;          // an exchange may have readers that its `reusers` lack
+    const struct pl_trace *trace; // the calls that it came from, or NULL
     const struct pl_query *query; // once it is linted
 } pl_plan;
 

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "base/units.h"
+#include "render/source_text.h"
 
 const char *pl_finding_headline(pl_arena *arena, const pl_finding *finding) {
     if (finding->accepted_occurrences)
@@ -22,6 +23,8 @@ static const char *describe_location(pl_arena *arena, const pl_finding *finding)
         finding->rule->check->measured)
         return NULL;
     pl_buf text = {.arena = arena};
+    if (finding->source.call)
+        pl_buf_printf(&text, "query %lld, ", (long long)finding->query->id);
     pl_buf_puts(&text, pl_mark_title(arena, &finding->at));
     if (finding->stage)
         pl_buf_printf(&text, ", stage %s", pl_stage_number(arena, finding->stage));
@@ -59,6 +62,11 @@ static const char *describe_stages(pl_arena *arena, const pl_finding *finding) {
 
 pl_finding_lines pl_lines_of(pl_arena *arena, const pl_finding *finding, bool with_symptoms) {
     pl_finding_lines lines = {0};
+    if (finding->source.call) {
+        add(arena, &lines, (pl_finding_line){"note", pl_describe_fallback(&finding->source)});
+        add(arena, &lines, (pl_finding_line){"from", pl_describe_callers(arena, finding->source.call)});
+        add(arena, &lines, (pl_finding_line){"test", finding->source.test});
+    }
     add(arena, &lines, (pl_finding_line){"at", describe_location(arena, finding)});
     add(arena, &lines, (pl_finding_line){"cost", finding->cost});
     add(arena, &lines, (pl_finding_line){"", describe_total(arena, finding)});

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "base/units.h"
+#include "render/source_text.h"
 
 pl_output pl_empty_output(pl_arena *arena) {
     pl_output output = {0};
@@ -53,7 +54,11 @@ const char *pl_describe_place(const pl_checked *checked, size_t offset) {
 }
 
 void pl_add_place(pl_buf *out, const pl_checked *checked, size_t offset) {
-    const char *place = pl_describe_place(checked, offset);
+    pl_add_call_or_place(out, checked, NULL, offset);
+}
+
+void pl_add_call_or_place(pl_buf *out, const pl_checked *checked, const pl_call *call, size_t offset) {
+    const char *place = call ? pl_describe_call(checked->arena, call) : pl_describe_place(checked, offset);
     // GitHub Actions takes a line that starts with "::", after any kind of space, for a command.
     if ((place[0] == ':' || place[0] == ' ' || (place[0] & 0x80)) &&
         (strstr(place, "::") || pl_str_ends(pl_str_of(place), ":")))

@@ -53,6 +53,8 @@ pl_position pl_locate(const pl_checked *checked, size_t offset);
 // "daily.plan:33:22", or as much of it as is known. pl_add_place makes it printable, and adds a colon.
 const char *pl_describe_place(const pl_checked *checked, size_t offset);
 void pl_add_place(pl_buf *out, const pl_checked *checked, size_t offset);
+// The same for a call in the user's program, unless that is NULL.
+void pl_add_call_or_place(pl_buf *out, const pl_checked *checked, const pl_call *call, size_t offset);
 
 // "1 error, 2 warnings" or "No findings", and what follows it: " in 2 plans (31 operators)."
 const char *pl_describe_counts(pl_arena *arena, const pl_totals *totals);

@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "base/text.h"
+#include "render/source_text.h"
 
 pl_range pl_operator_range(const pl_checked *checked, const pl_mark *mark) {
     pl_position start = pl_locate(checked, mark->offset);
@@ -22,7 +23,11 @@ pl_range pl_operator_range(const pl_checked *checked, const pl_mark *mark) {
     return (pl_range){start, end};
 }
 
-const char *pl_checkout_path(const pl_style *style, const pl_checked *checked) {
-    return pl_path_relative(checked->arena, style->checkout,
-                            pl_path_absolute(checked->arena, style->folder, checked->path));
+pl_range pl_call_range(const pl_call *call) {
+    pl_position start = {0, call->line, call->column ? call->column : 1};
+    return (pl_range){start, {0, call->line, start.column + pl_call_width(call)}};
+}
+
+const char *pl_checkout_path(const pl_style *style, pl_arena *arena, const char *path) {
+    return pl_path_relative(arena, style->checkout, pl_path_absolute(arena, style->folder, path));
 }

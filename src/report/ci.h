@@ -12,7 +12,10 @@ typedef struct pl_range {
 // The operator on its first line. Line 0 when it has no position.
 pl_range pl_operator_range(const pl_checked *checked, const pl_mark *mark);
 
-// The input's path from the root of the checkout.
-const char *pl_checkout_path(const pl_style *style, const pl_checked *checked);
+// The name of the call, or the start of its line.
+pl_range pl_call_range(const pl_call *call);
+
+// The path from the root of the checkout.
+const char *pl_checkout_path(const pl_style *style, pl_arena *arena, const char *path);
 
 #endif

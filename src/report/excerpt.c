@@ -1,6 +1,7 @@
 #include "report/excerpt.h"
 
 #include "base/text.h"
+#include "render/source_text.h"
 #include "report/paint.h"
 
 enum {
@@ -39,7 +40,32 @@ static void add_mark(const pl_style *style, pl_buf *out, const pl_checked *check
     pl_buf_puts(out, "\n");
 }
 
+static size_t printed_width(pl_arena *arena, pl_str text) {
+    pl_buf printed = {.arena = arena};
+    pl_buf_add_printable(&printed, text);
+    return pl_utf8_length(pl_buf_str(&printed));
+}
+
+static void add_source_line(const pl_style *style, pl_buf *out, pl_arena *arena, const pl_finding *finding) {
+    pl_source_excerpt line = pl_excerpt_source(arena, &finding->source);
+    pl_paint_text(style, out, PL_DIM, pl_format(arena, "%5zu | ", finding->source.call->line));
+    pl_paint_text(
+        style, out, PL_PLAIN,
+        pl_format(arena, "%.*s%.*s%.*s", PL_STR_ARG(line.before), PL_STR_ARG(line.name), PL_STR_ARG(line.after)));
+    pl_buf_puts(out, "\n");
+    pl_paint_text(style, out, PL_DIM, "      | ");
+    pl_buf_repeat(out, ' ', printed_width(arena, line.before));
+    pl_buf underline = {.arena = arena};
+    pl_buf_repeat(&underline, '^', printed_width(arena, line.name));
+    pl_paint_text(style, out, pl_severity_paint(finding->severity), pl_buf_text(&underline));
+    pl_buf_puts(out, "\n");
+}
+
 void pl_add_excerpt(const pl_style *style, pl_buf *out, const pl_checked *checked, const pl_finding *finding) {
+    if (finding->source.text) {
+        add_source_line(style, out, checked->arena, finding);
+        return;
+    }
     if (!checked->source || finding->at.offset == PL_NOWHERE)
         return;
     pl_mark marks[MAX_MARKS] = {finding->at};

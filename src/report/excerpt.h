@@ -1,4 +1,4 @@
-// The lines of a plan that a finding marks, with their labels under them.
+// The line of the user's program that a finding names, or else the lines of the plan that it marks.
 #ifndef PL_REPORT_EXCERPT_H
 #define PL_REPORT_EXCERPT_H
 

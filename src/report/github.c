@@ -26,16 +26,18 @@ typedef struct annotation {
     size_t offset;
     const pl_mark *mark; // at the offset, or NULL
     const char *message;
+    const pl_call *call; // takes the place of the offset; may be NULL
 } annotation;
 
 static void annotate(const pl_style *style, pl_buf *out, const pl_checked *checked, annotation note) {
     pl_range range = note.mark ? pl_operator_range(checked, note.mark) : (pl_range){pl_locate(checked, note.offset)};
+    range = note.call ? pl_call_range(note.call) : range;
+    const char *file = note.call ? note.call->file : checked->path;
     pl_buf_printf(out, "::%s ", note.level);
-    if (checked->path && strcmp(checked->path, "-") != 0) {
-        const char *path = pl_checkout_path(style, checked);
+    if (file && strcmp(file, "-") != 0) {
+        const char *path = pl_checkout_path(style, checked->arena, file);
         pl_buf_puts(out, "file=");
-        add_escaped(out, printable(checked->arena, pl_str_starts(pl_str_of(path), "../") ? checked->path : path),
-                    IN_PROPERTY);
+        add_escaped(out, printable(checked->arena, pl_str_starts(pl_str_of(path), "../") ? file : path), IN_PROPERTY);
         if (range.start.line)
             pl_buf_printf(out, ",line=%zu,col=%zu", range.start.line, range.start.column);
         if (range.end.line)
@@ -48,7 +50,7 @@ static void annotate(const pl_style *style, pl_buf *out, const pl_checked *check
     pl_buf_puts(out, "::");
     // The job's log shows the message alone, so that has the place too.
     pl_buf place = {.arena = checked->arena};
-    pl_add_place(&place, checked, note.offset);
+    pl_add_call_or_place(&place, checked, note.call, note.offset);
     add_escaped(out, pl_buf_text(&place), IN_MESSAGE);
     add_escaped(out, note.message, IN_MESSAGE);
     pl_buf_puts(out, "\n");
@@ -67,7 +69,7 @@ static void render(const pl_style *style, const pl_checked *checked, pl_output *
         if (!finding->folded_into)
             annotate(style, out, checked,
                      (annotation){LEVELS[finding->severity], finding->rule->name, finding->at.offset, &finding->at,
-                                  pl_finding_text(checked->arena, finding, true)});
+                                  pl_finding_text(checked->arena, finding, true), finding->source.call});
     }
     // GitHub shows few annotations, so what merely could not be judged stays in the log.
     PL_EACH (i, results->unchecked) {

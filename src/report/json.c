@@ -51,11 +51,26 @@ static json_t *stage_ids(const pl_stages *stages) {
     return ids;
 }
 
+static json_t *source_object(pl_arena *arena, const pl_source_line *source) {
+    static const char *const KINDS[] = {"call", "action", "fallback"};
+    if (!source->call)
+        return json_null();
+    json_t *stack = json_array();
+    for (const pl_call *caller = source->call->caller; caller; caller = caller->caller)
+        json_array_append_new(stack,
+                              json_pack("{so sI so}", "file", pl_json_text(arena, caller->file), "line",
+                                        (json_int_t)caller->line, "function", pl_json_text(arena, caller->function)));
+    return json_pack("{so sI so so ss so}", "file", pl_json_text(arena, source->call->file), "line",
+                     (json_int_t)source->call->line, "column", pl_json_at_least((double)source->call->column, 1),
+                     "stack", stack, "kind", KINDS[source->kind], "test", pl_json_text(arena, source->test));
+}
+
 static json_t *finding_object(const pl_checked *checked, const pl_finding *finding) {
     pl_arena *arena = checked->arena;
     json_t *object = json_pack("{ss ss so}", "rule", finding->rule->name, "severity",
                                pl_severity_name(finding->severity), "file", pl_json_text(arena, checked->path));
     set_place(object, checked, &finding->at);
+    json_object_set_new(object, "source", source_object(arena, &finding->source));
     json_object_set_new(
         object, "execution",
         pl_json_at_least(pl_query_is_logged(finding->query) ? (double)finding->query->id : PL_UNKNOWN, 0));

@@ -1,6 +1,5 @@
 // The format "sarif": SARIF 2.1.0, with what GitHub code scanning requires.
-#include <ctype.h>
-
+#include "base/path.h"
 #include "base/text.h"
 #include "render/finding_text.h"
 #include "report/ci.h"
@@ -24,15 +23,8 @@ static json_t *message_of(pl_arena *arena, const char *text) {
     return json_pack("{so}", "text", pl_json_span(arena, pl_buf_str(&out)));
 }
 
-static const char *uri_of(const pl_style *style, const pl_checked *checked) {
-    pl_buf uri = {.arena = checked->arena};
-    for (const char *at = pl_checkout_path(style, checked); *at; at++) {
-        if (isalnum((unsigned char)*at) || strchr("/-._~", *at))
-            pl_buf_repeat(&uri, *at, 1);
-        else
-            pl_buf_printf(&uri, "%%%02X", (unsigned char)*at);
-    }
-    return pl_buf_text(&uri);
+static const char *uri_of(const pl_style *style, pl_arena *arena, const char *path) {
+    return pl_percent_encode(arena, pl_checkout_path(style, arena, path));
 }
 
 // Code scanning needs a whole region, so what has no position gets the start of its file.
@@ -60,15 +52,34 @@ static json_t *related_locations(const pl_checked *checked, const char *uri, con
     return list;
 }
 
-static json_t *result_of(const pl_checked *checked, const char *uri, const pl_finding *finding) {
+static json_t *call_location(const pl_style *style, pl_arena *arena, const pl_call *call) {
+    return location_of(uri_of(style, arena, call->file), pl_call_range(call));
+}
+
+static json_t *caller_locations(const pl_style *style, pl_arena *arena, const pl_call *call) {
+    json_t *list = json_array();
+    for (call = call->caller; call; call = call->caller) {
+        json_t *location = call_location(style, arena, call);
+        json_object_set_new(location, "id", json_integer((json_int_t)json_array_size(list) + 1));
+        json_object_set_new(location, "message", message_of(arena, pl_format(arena, "called from %s", call->function)));
+        json_array_append_new(list, location);
+    }
+    return list;
+}
+
+static json_t *result_of(const pl_style *style, const pl_checked *checked, const char *uri, const pl_finding *finding) {
     // GitHub follows an alert by primaryLocationLineHash alone. Its own, a hash of the text, would change with the ids.
     const char *fingerprint = pl_fingerprint_text(checked->arena, finding);
+    const pl_call *call = finding->source.call;
     return json_pack("{ss sI ss so s[o] so s{ss ss}}", "ruleId", finding->rule->name, "ruleIndex",
                      (json_int_t)finding->rule->number, "level", LEVELS[finding->severity], "message",
                      message_of(checked->arena, pl_finding_text(checked->arena, finding, false)), "locations",
-                     location_of(uri, pl_operator_range(checked, &finding->at)), "relatedLocations",
-                     related_locations(checked, uri, finding), "partialFingerprints", "primaryLocationLineHash",
-                     pl_format(checked->arena, "%s:1", fingerprint), "planlint/v1", fingerprint);
+                     call ? call_location(style, checked->arena, call)
+                          : location_of(uri, pl_operator_range(checked, &finding->at)),
+                     "relatedLocations",
+                     call ? caller_locations(style, checked->arena, call) : related_locations(checked, uri, finding),
+                     "partialFingerprints", "primaryLocationLineHash", pl_format(checked->arena, "%s:1", fingerprint),
+                     "planlint/v1", fingerprint);
 }
 
 static json_t *notification_of(const pl_checked *checked, const char *uri, const char *level, size_t offset,
@@ -97,9 +108,9 @@ static void begin(const pl_style *style, pl_buf *out) {
 
 static void render(const pl_style *style, const pl_checked *checked, pl_output *output) {
     const pl_results *results = checked->results;
-    const char *uri = checked->path ? uri_of(style, checked) : NULL;
+    const char *uri = checked->path ? uri_of(style, checked->arena, checked->path) : NULL;
     PL_EACH (i, results->findings)
-        pl_json_add(&output->channels[PL_MAIN], ",\n", result_of(checked, uri, results->findings.items[i]));
+        pl_json_add(&output->channels[PL_MAIN], ",\n", result_of(style, checked, uri, results->findings.items[i]));
     PL_EACH (i, results->errors)
         pl_json_add(
             &output->channels[PL_ERRORS], ",\n",

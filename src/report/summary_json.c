@@ -1,4 +1,5 @@
 // `summary --format json`. Lists are written an entry at a time, since a run can have very many stages.
+#include "app/line_costs.h"
 #include "app/stream.h"
 #include "base/calendar.h"
 #include "report/formats.h"
@@ -137,6 +138,30 @@ static json_t *cache_json(pl_arena *arena, const pl_app *app, size_t i) {
     return entry;
 }
 
+static json_t *line_json(pl_arena *arena, const pl_line_cost *cost) {
+    json_t *entry = json_object();
+    set_text(arena, entry, "file", cost->call->file);
+    set_int(entry, "line", (int64_t)cost->call->line);
+    set_text(arena, entry, "function", cost->call->function);
+    set_int(entry, "stages", cost->stages);
+    set_metrics(entry, &cost->total);
+    return entry;
+}
+
+static void add_lines(pl_buf *out, pl_arena *arena, const pl_app *app) {
+    pl_line_costs lines = pl_costs_by_line(arena, app);
+    pl_buf_puts(out, ",\n \"lines\": [");
+    PL_EACH (i, lines) {
+        json_t *entry = line_json(arena, lines.items[i]), *callers = json_array();
+        set_text(arena, entry, "action", lines.items[i]->call->method);
+        PL_EACH (caller, lines.items[i]->callers)
+            json_array_append_new(callers, line_json(arena, lines.items[i]->callers.items[caller]));
+        json_object_set_new(entry, "callers", callers);
+        pl_json_add(out, i ? ",\n  " : "\n  ", entry);
+    }
+    pl_buf_puts(out, "]");
+}
+
 static void add_list(pl_buf *out, const pl_checked *checked, const char *key, size_t count,
                      json_t *(*entry)(pl_arena *arena, const pl_app *app, size_t i)) {
     pl_buf_printf(out, ",\n \"%s\": [", key);
@@ -182,6 +207,7 @@ static void render(const pl_style *style, const pl_checked *checked, pl_output *
         return;
     pl_json_add(out, ",\n", application_json(checked));
     out->len--; // opens the object again
+    add_lines(out, checked->arena, app);
     add_list(out, checked, "queries", app->queries.count, query_json);
     add_list(out, checked, "streams", app->streams.count, stream_json);
     add_list(out, checked, "jobs", app->jobs.count, job_json);

@@ -1,4 +1,5 @@
 // `summary --format text`
+#include "app/line_costs.h"
 #include "app/stream.h"
 #include "base/calendar.h"
 #include "base/text.h"
@@ -126,6 +127,29 @@ static void print_totals(pl_buf *out, pl_arena *arena, const pl_app *app) {
         pl_buf_printf(out, " (%.2f times the input)", (double)total->shuffle_write_bytes / input);
     pl_buf_printf(out, ", spilled %s to disk, wrote %s\n", pl_format_bytes(arena, (double)total->disk_spill_bytes),
                   pl_format_bytes(arena, (double)total->output_bytes));
+}
+
+static void add_line_row(table *rows, const pl_line_cost *cost, const char *before, const char *after) {
+    pl_arena *arena = rows->arena;
+    ROW(rows, pl_format_millis(arena, pl_cpu_ms(&cost->total)), time_of(arena, cost->total.run_ms),
+        size_of(arena, cost->total.input_bytes), size_of(arena, cost->total.shuffle_write_bytes),
+        size_of(arena, cost->total.output_bytes),
+        pl_format(arena, "%s%s:%zu %s", before, cost->call->file, cost->call->line, after));
+}
+
+static void print_costly_lines(pl_buf *out, pl_arena *arena, const pl_app *app) {
+    pl_line_costs lines = pl_costs_by_line(arena, app);
+    table rows = {.arena = arena};
+    ROW(&rows, "CPU time", "task time", "input", "shuffled", "written", "");
+    for (size_t i = 0; i < lines.count && i < TOP; i++) {
+        const pl_line_cost *line = lines.items[i];
+        add_line_row(&rows, line, "", line->call->method);
+        for (size_t caller = 0; line->callers.count > 1 && caller < line->callers.count && caller < TOP; caller++)
+            add_line_row(&rows, line->callers.items[caller], "  from ", line->callers.items[caller]->call->function);
+    }
+    print_table(
+        out, lines.count > TOP ? pl_format(arena, "costliest lines (%d of %zu)", TOP, lines.count) : "costliest lines",
+        &rows, 0);
 }
 
 static void print_queries(pl_buf *out, pl_arena *arena, const pl_app *app) {
@@ -299,6 +323,7 @@ static void render(const pl_style *style, const pl_checked *checked, pl_output *
         print_line(out, pl_format(arena, "  note: %s", checked->results->unchecked.items[i].reason));
     print_totals(out, arena, app);
     print_streams(out, arena, app);
+    print_costly_lines(out, arena, app);
     print_queries(out, arena, app);
     print_jobs(out, arena, app);
     print_stages(out, arena, app);

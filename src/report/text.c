@@ -26,6 +26,10 @@ static void add_headline(const pl_style *style, pl_buf *out, const pl_finding *f
 // comes first.
 typedef PL_VEC(pl_findings *) groups;
 
+static bool stands_under_query(const pl_checked *checked, const pl_finding *finding) {
+    return checked->app && !finding->source.call;
+}
+
 static groups group_findings(const pl_checked *checked) {
     pl_map by_query = {0};
     groups all = {0};
@@ -34,10 +38,11 @@ static groups group_findings(const pl_checked *checked) {
         if (finding->folded_into)
             continue;
         uintptr_t owner = finding->stream ? (uintptr_t)finding->stream : (uintptr_t)finding->query;
-        pl_findings *group = checked->app ? pl_map_get(&by_query, owner) : NULL;
+        pl_findings *group = stands_under_query(checked, finding) ? pl_map_get(&by_query, owner) : NULL;
         if (!group) {
             group = PL_NEW(checked->arena, pl_findings);
-            *pl_map_slot(checked->arena, &by_query, owner) = group;
+            if (stands_under_query(checked, finding))
+                *pl_map_slot(checked->arena, &by_query, owner) = group;
             PL_PUSH(checked->arena, all, group);
         }
         PL_PUSH(checked->arena, *group, finding);
@@ -47,9 +52,9 @@ static groups group_findings(const pl_checked *checked) {
 
 static void add_group(const pl_style *style, pl_buf *out, const pl_checked *checked, const pl_findings *group) {
     const pl_finding *first = group->items[0];
-    size_t indent = checked->app ? 2 : 0;
-    pl_add_place(out, checked, first->at.offset);
-    if (checked->app) {
+    size_t indent = stands_under_query(checked, first) ? 2 : 0;
+    pl_add_call_or_place(out, checked, first->source.call, first->at.offset);
+    if (indent) {
         pl_paint_text(style, out, PL_BOLD, pl_finding_heading(checked->arena, checked->app, first));
         pl_buf_puts(out, "\n");
     }
@@ -101,8 +106,11 @@ static void render_short(const pl_style *style, const pl_checked *checked, pl_ou
         pl_finding line = *checked->results->findings.items[i];
         if (line.folded_into)
             continue;
-        line.message = pl_format(checked->arena, "%s%s", pl_query_prefix(checked->arena, &line), line.message);
-        pl_add_place(&output->channels[PL_MAIN], checked, line.at.offset);
+        const char *prefix = !line.source.call                        ? pl_query_prefix(checked->arena, &line)
+                             : line.source.kind == PL_SOURCE_FALLBACK ? "in this action's query: "
+                                                                      : "";
+        line.message = pl_format(checked->arena, "%s%s", prefix, line.message);
+        pl_add_call_or_place(&output->channels[PL_MAIN], checked, line.source.call, line.at.offset);
         add_headline(style, &output->channels[PL_MAIN], &line);
     }
     pl_add_asides(checked, output);

@@ -10,6 +10,7 @@ from typing import Literal
 from ._binary import PlanlintError, repeated
 from ._explain import DataFrame, plan_with_estimates, session_threshold
 from ._report import Check, Report
+from ._trace import with_lineage
 
 
 def _options(
@@ -40,7 +41,7 @@ def _lint(job: Check) -> tuple[Report, int]:
 
 
 def _lint_frame(df: DataFrame, threshold: str | int | None, options: list[str]) -> tuple[Report, int]:
-    text = plan_with_estimates(df)
+    text = with_lineage(df, plan_with_estimates(df))
     options = options + _threshold_option(session_threshold(df) if threshold is None else threshold)
     return _lint(Check([*options, "--stdin-filename=<DataFrame>", "-"], text))
 

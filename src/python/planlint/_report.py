@@ -12,7 +12,7 @@ from ._binary import Output, run
 
 Severity = Literal["info", "warning", "error"]
 Applicability = Literal["safe", "conditional", "manual"]
-_Record = TypeVar("_Record", "Finding", "Related", "Unchecked")
+_Record = TypeVar("_Record", "Caller", "Finding", "Related", "Source", "Unchecked")
 
 
 @dataclass(frozen=True)
@@ -24,6 +24,25 @@ class Related:
     node: int | None
     line: int | None
     column: int | None
+
+
+@dataclass(frozen=True)
+class Caller:
+    file: str
+    line: int
+    function: str
+
+
+@dataclass(frozen=True)
+class Source:
+    """The line of the program to change. If `kind` is "fallback" that is not known, and this is the action's."""
+
+    file: str
+    line: int
+    column: int | None
+    kind: Literal["call", "action", "fallback"]
+    test: str | None
+    stack: tuple[Caller, ...]
 
 
 @dataclass(frozen=True, repr=False)
@@ -47,6 +66,7 @@ class Finding:
     fingerprint: str
     folded_into: str | None
     related: tuple[Related, ...]
+    source: Source | None = None
     applicability: Applicability = "manual"
     assumes: str | None = None
 
@@ -74,6 +94,13 @@ def _record(kind: type[_Record], entry: Mapping[str, Any], **converted: Any) -> 
     return kind(**{**values, **converted})
 
 
+def _finding(entry: Mapping[str, Any]) -> Finding:
+    source = entry["source"]
+    if source:
+        source = _record(Source, source, stack=tuple(_record(Caller, caller) for caller in source["stack"]))
+    return _record(Finding, entry, related=tuple(_record(Related, mark) for mark in entry["related"]), source=source)
+
+
 @dataclass(frozen=True)
 class Check:
     """A run of `planlint check`, which can be repeated in another format."""
@@ -90,10 +117,7 @@ class Report(list[Finding]):
     """The findings. Printed, it is the full report; in a notebook, it is the drawn plan."""
 
     def __init__(self, check: Check, document: Mapping[str, Any]) -> None:
-        super().__init__(
-            _record(Finding, entry, related=tuple(_record(Related, mark) for mark in entry["related"]))
-            for entry in document["findings"]
-        )
+        super().__init__(map(_finding, document["findings"]))
         self.unchecked: list[Unchecked] = [_record(Unchecked, entry) for entry in document["unchecked"]]
         self._check = check
 

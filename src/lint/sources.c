@@ -1,0 +1,195 @@
+#include "lint/sources.h"
+
+#include "base/hash.h"
+#include "trace/match.h"
+
+typedef struct attaching {
+    pl_sources *sources;
+    pl_lint *lint;
+    pl_results *results;
+    const pl_trace *trace; // NULL without one, or without a plan; so is `matches`
+    pl_matches *matches;
+    pl_map by_offset; // the plan's operators
+    pl_map ordinals;  // see sql_key
+    bool *blamed;     // for each step, whether a finding advises removing it
+    pl_findings kept;
+} attaching;
+
+// The operator whose call the user must change.
+static pl_op *operator_to_change(const attaching *self, const pl_finding *finding) {
+    PL_EACH (i, finding->fix.edits) {
+        const pl_fix_edit *edit = &finding->fix.edits.items[i];
+        pl_op *op = pl_map_get(&self->by_offset, edit->offset);
+        if (op && edit->action != PL_EDIT_INSERT_BEFORE && edit->action != PL_EDIT_INSERT_AFTER)
+            return op;
+    }
+    pl_op *op = finding->at.op;
+    pl_op *above = pl_op_is(op, PL_OP_SCAN) && finding->terms.count ? pl_op_skip_up(op->parent) : NULL;
+    return pl_op_is(above, PL_OP_FILTER) ? above : op;
+}
+
+static pl_action action_of(const pl_finding *finding) {
+    const pl_job *job = finding->stage ? finding->stage->job : NULL;
+    return finding->query ? finding->query->action : job ? job->action : (pl_action){0};
+}
+
+// What stays the same when lines move: the file, the function and the letters of the line.
+static const char *identify(pl_arena *arena, const pl_call *call, bool with_callers) {
+    pl_buf text = {.arena = arena};
+    for (; call; call = with_callers ? call->caller : NULL)
+        pl_buf_printf(&text, "%s %s %s %u\n", call->file, call->function, call->method, call->checksum);
+    return pl_buf_text(&text);
+}
+
+// An action in a helper is another action for each caller, and so is a statement that a helper runs.
+static void place(const attaching *self, pl_finding *finding, const pl_call *call, pl_source_kind kind, bool is_sql) {
+    finding->source = (pl_source_line){call, kind, action_of(finding).test};
+    if (!call->is_recorded || kind == PL_SOURCE_FALLBACK)
+        return;
+    bool with_callers = kind == PL_SOURCE_ACTION || is_sql;
+    finding->source.key = pl_hash_int(with_callers ? pl_stack_key(call) : pl_place_key(call), finding->rule->number);
+    finding->identity = identify(self->lint->arena, call, with_callers);
+    finding->fault = pl_hash_str(pl_hash_str(0, pl_str_of(finding->rule->name)), pl_str_of(finding->identity));
+}
+
+// One statement can have several faults of a kind. They are told apart by their order, as literals may vary.
+static uint64_t sql_key(attaching *self, uint64_t key, uint64_t fault) {
+    pl_arena *arena = self->lint->arena;
+    void **slot = pl_map_slot(arena, &self->ordinals, key);
+    pl_numbers *faults = *slot = *slot ? *slot : PL_NEW(arena, pl_numbers);
+    size_t ordinal = 0;
+    while (ordinal < faults->count && faults->items[ordinal] != (int64_t)fault)
+        ordinal++;
+    if (ordinal == faults->count)
+        PL_PUSH(arena, *faults, (int64_t)fault);
+    return pl_hash_int(key, ordinal);
+}
+
+static void keep(attaching *self, pl_finding *finding) {
+    bool is_by_action = finding->source.kind == PL_SOURCE_ACTION || finding->at.kind == PL_OP_CACHE_SCAN;
+    if (!(action_of(finding).is_tests_own && is_by_action))
+        PL_PUSH(self->lint->arena, self->kept, finding);
+}
+
+static void keep_at_step(attaching *self, pl_finding *finding, const pl_op *op, const pl_step *step) {
+    bool is_action = step == &PL_LAST(self->trace->steps) && !step->is_sql;
+    uint64_t fault = finding->fault;
+    place(self, finding, step->call, is_action ? PL_SOURCE_ACTION : PL_SOURCE_CALL, step->is_sql);
+    if (step->is_sql)
+        finding->source.key = sql_key(self, finding->source.key, fault);
+    bool removes = pl_fix_removes_step(&finding->fix);
+    self->blamed[step - self->trace->steps.items] |= removes;
+    // A last repartition or sort is for the job's write, which the test's count() stands in for.
+    if (!(removes && self->trace->action.is_tests_own && pl_feeds_action(self->matches, op)))
+        keep(self, finding);
+}
+
+static bool is_udf(const pl_op *op) {
+    return pl_op_is(op, PL_OP_PYTHON_UDF) || pl_op_is(op, PL_OP_ARROW_UDF);
+}
+
+// Says whether the call is known.
+static bool keep_at_calls(attaching *self, pl_finding *finding, pl_op *op) {
+    const pl_finding original = *finding;
+    pl_steps steps = pl_steps_of(self->matches, op, finding->terms.count ? finding->terms.items[0] : NULL);
+    // Each UDF of a chain has to go.
+    for (size_t i = 0; is_udf(op) && i < finding->related.count; i++) {
+        pl_op *other = finding->related.items[i].op;
+        pl_steps more = is_udf(other) ? pl_steps_of(self->matches, other, NULL) : (pl_steps){0};
+        PL_EACH (step, more)
+            PL_PUSH(self->lint->arena, steps, more.items[step]);
+    }
+    pl_map places = {0};
+    for (size_t i = 0; i < (finding->is_about_stage && steps.count ? 1 : steps.count); i++) {
+        void **seen = pl_map_slot(self->lint->arena, &places, pl_place_key(steps.items[i]->call));
+        if (*seen)
+            continue;
+        pl_finding *copy = *seen = i ? PL_NEW(self->lint->arena, pl_finding) : finding;
+        *copy = original;
+        copy->related.capacity = copy->related.count; // so that neither adds to the other's marks
+        keep_at_step(self, copy, op, steps.items[i]);
+    }
+    return steps.count;
+}
+
+static uint64_t cache_key(const pl_query *query, size_t offset) {
+    return pl_hash_int((uintptr_t)query, offset);
+}
+
+static void attach(attaching *self, pl_finding *finding) {
+    pl_op *op = self->matches ? operator_to_change(self, finding) : NULL;
+    if (op && keep_at_calls(self, finding, op))
+        return;
+    pl_action action = action_of(finding);
+    const pl_call *cache = finding->at.kind == PL_OP_CACHE_SCAN
+                               ? pl_map_get(&self->sources->caches, cache_key(finding->query, finding->at.offset))
+                               : NULL;
+    bool has_operator = finding->at.name.len || finding->at.kind;
+    if (cache || (action.call && action.is_read && !has_operator))
+        place(self, finding, cache ? cache : action.call, PL_SOURCE_CALL, false);
+    else if (action.call)
+        place(self, finding, action.call, has_operator ? PL_SOURCE_FALLBACK : PL_SOURCE_ACTION, false);
+    keep(self, finding);
+}
+
+static void note_needed(const attaching *self, const pl_call *call, size_t caches) {
+    pl_arena *arena = self->results->arena;
+    void **slot = pl_map_slot(arena, &self->sources->needed, pl_place_key(call));
+    if (!*slot) {
+        pl_needed_call *entry = *slot = PL_NEW(arena, pl_needed_call);
+        *entry = (pl_needed_call){call, self->trace->action.call};
+        PL_PUSH(arena, self->results->needed_calls, entry);
+    }
+    ((pl_needed_call *)*slot)->caches += caches;
+}
+
+// A cache is judged after the last query, when no plan is left. Without an offset, the query must have only one.
+static void note_caches(const attaching *self) {
+    pl_arena *arena = self->results->arena;
+    const pl_call *only = NULL;
+    bool has_several = false;
+    PL_EACH (i, self->lint->analysis->plan->ops) {
+        pl_op *op = self->lint->analysis->plan->ops.items[i];
+        if (!pl_op_is(op, PL_OP_CACHE_SCAN) || op->superseded)
+            continue;
+        pl_steps steps = pl_steps_of(self->matches, op, NULL);
+        const pl_call *call = steps.count ? steps.items[0]->call : NULL;
+        *pl_map_slot(arena, &self->sources->caches, cache_key(self->lint->query, op->offset)) = (void *)call;
+        has_several |= !call || (only && only != call);
+        only = call;
+    }
+    if (only && !has_several)
+        *pl_map_slot(arena, &self->sources->caches, cache_key(self->lint->query, PL_NOWHERE)) = (void *)only;
+}
+
+static void note_live_steps(const attaching *self) {
+    const bool *live = pl_live_steps(self->matches);
+    PL_EACH (i, self->trace->steps) {
+        const pl_step *step = &self->trace->steps.items[i];
+        if (!live[i] || !step->call || step->is_sql || self->blamed[i])
+            continue;
+        bool is_cache = step->nodes.count == 1 && step->nodes.items[0].kind == PL_NODE_CACHE;
+        uint64_t number = is_cache ? (uint64_t)step->nodes.items[0].count : 0;
+        note_needed(self, step->call, is_cache && !pl_map_get(&self->sources->seen_caches, number));
+        if (is_cache)
+            *pl_map_slot(self->results->arena, &self->sources->seen_caches, number) = self->sources;
+    }
+}
+
+void pl_attach_sources(pl_sources *sources, pl_lint *lint, pl_results *results) {
+    attaching self = {sources, lint, results, lint->analysis ? lint->analysis->plan->trace : NULL};
+    if (self.trace) {
+        const pl_ops *ops = &lint->analysis->plan->ops;
+        self.matches = pl_match_plan(lint->analysis, self.trace);
+        self.blamed = PL_NEW_ARRAY(lint->arena, bool, self.trace->steps.count);
+        PL_EACH (i, *ops)
+            *pl_map_slot(lint->arena, &self.by_offset, ops->items[i]->offset) = ops->items[i];
+    }
+    PL_EACH (i, lint->results->findings)
+        attach(&self, lint->results->findings.items[i]);
+    lint->results->findings = self.kept;
+    if (self.trace) {
+        note_caches(&self);
+        note_live_steps(&self);
+    }
+}

@@ -1,0 +1,40 @@
+"""Turns on the recorder that notes which line made each DataFrame."""
+
+from __future__ import annotations
+
+import sys
+from typing import TYPE_CHECKING
+
+from ._report import Check
+
+if TYPE_CHECKING:
+    from . import _recorder as recorder
+else:
+    from . import _recorder
+
+    # `planlint run` has started its own copy, and a process must have one.
+    recorder = sys.modules.get("_planlint_recorder", _recorder)
+
+_reported: set[str] = set()
+
+
+def _report(plan: str) -> None:
+    output = Check(["--stdin-filename=<DataFrame>", "-"], plan).run("full")
+    for block in output.text.split("\n\n")[:-1]:
+        if (headline := block.partition("\n")[0]) not in _reported:
+            _reported.add(headline)
+            print(block, end="\n\n", file=sys.stderr)
+
+
+def trace() -> None:
+    """From now on, Spark's event log and `check` know the line of each DataFrame call.
+
+    Spark Connect has no log at hand. There each action's plan is linted, and new findings go to standard error.
+    """
+    recorder.start()
+    recorder.Settings.on_plan = _report
+
+
+def with_lineage(df: object, plan: str) -> str:
+    """The plan, and under it the lines that `df` came from if they were recorded."""
+    return recorder.traced_plan(df, plan) if recorder.has_recorded(df) else plan

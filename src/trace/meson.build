@@ -1,0 +1,1 @@
+core_sources += files('calls.c', 'evidence.c', 'match.c', 'trace.c')
