@@ -33,7 +33,7 @@ static pl_name_kind kind_at(pl_str text, bool starts_word) {
         | '.sas.' | '.account.key' | 'auth.user.info' | 'accesssignature' | '-signature' end {
             return PL_NAME_SECRET;
         }
-        ('pass' | 'sas' | 'auth') end { return starts_word ? PL_NAME_AMBIGUOUS : PL_NAME_PLAIN; }
+        ('pass' | 'sas' | 'auth' | 'jwt' | 'cookie') end { return starts_word ? PL_NAME_AMBIGUOUS : PL_NAME_PLAIN; }
         'token' | 'signature' end | 'connection' joint? 'string' end
         | ('account' | 'master' | 'subscription' | 'storage' | 'license' | 'app' 'lication'? | 'client' | 'consumer' | 'service'
            | 'ssl') joint? 'key' end {

@@ -43,23 +43,29 @@ static bool opens_diff_fence(pl_str line) {
            (pl_str_equal_nocase(language, pl_str_of("diff")) || pl_str_is(language, "patch"));
 }
 
-PL_INLINE pl_lanes may_start_diff(pl_lanes first, pl_lanes second, pl_lanes third) {
-    (void)third;
-    return (first == second) & (((first | ' ') == '`') | (first == '~'));
-}
-
-bool pl_apply_hunks(pl_source *source) {
+// Applies the hunk that follows each line that starts with `mark`, if `hunk_after` finds one.
+static bool apply(pl_source *source, char mark, pl_str (*hunk_after)(pl_str line, pl_str rest)) {
     pl_edit edit = pl_edit_start(source);
     pl_str text = source->text;
-    for (pl_str rest = text; (rest = pl_find_lanes(rest, may_start_diff)).len;) {
+    for (pl_str rest = text; (rest = pl_scan_for(rest, mark)).len;) {
         bool starts_line = rest.ptr == text.ptr || rest.ptr[-1] == '\n';
-        pl_str line = pl_str_split(&rest, '\n'), hunk = pl_str_take(rest, 0);
-        if (starts_line && pl_str_starts(line, "@@"))
-            hunk = marked_lines(rest);
-        else if (starts_line && opens_diff_fence(line))
-            hunk = fenced_changes(rest);
+        pl_str line = pl_str_split(&rest, '\n'), hunk = starts_line ? hunk_after(line, rest) : pl_str_take(rest, 0);
         keep_new_version(&edit, hunk);
         rest = pl_str_drop(rest, hunk.len);
     }
     return pl_edit_finish(&edit);
+}
+
+static pl_str after_range(pl_str line, pl_str rest) {
+    return pl_str_starts(line, "@@") ? marked_lines(rest) : pl_str_take(rest, 0);
+}
+
+static pl_str after_fence(pl_str line, pl_str rest) {
+    return opens_diff_fence(line) ? fenced_changes(rest) : pl_str_take(rest, 0);
+}
+
+bool pl_apply_hunks(pl_source *source) {
+    bool changed = apply(source, '`', after_fence);
+    changed |= apply(source, '~', after_fence);
+    return apply(source, '@', after_range) || changed;
 }

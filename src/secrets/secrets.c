@@ -1,10 +1,8 @@
-// Every byte of every plan passes here, so the text is first sifted, sixteen bytes at a time, for the few places that
-// deserve a closer look.
 #include <stdlib.h>
 
 #include "base/buf.h"
-#include "base/lanes.h"
 #include "secrets/search.h"
+#include "secrets/sieve.h"
 
 const char *pl_search_add(pl_secret_search *search, pl_str secret) {
     if (secret.len)
@@ -30,90 +28,47 @@ static const char *find_at_name(pl_secret_search *search, const char *at, const 
         start--;
     if (*start == 'A') // the id of an AWS key is too short to be found as a run
         pl_search_add(search, pl_lex_credential(pl_search_from(search, start)));
+    if (pl_str_starts(pl_search_from(search, stop), ":oracle:"))
+        return pl_find_url_password(search, stop);
     if (stop < end && *stop == '#') // a column, as most are
         return stop;
     return pl_find_named_secret(search, pl_str_between(start, stop));
 }
 
-static bool is_run_byte(char c) {
-    return (signed char)c >= '-' || c == '+';
-}
-
 // Tries the start of each word in the run of bytes around `at`, and returns where the search goes on.
 static const char *find_in_run(pl_secret_search *search, const char *at, const char *done) {
     const char *end = pl_str_end(search->text);
-    while (at > done && is_run_byte(at[-1]))
+    while (at > done && pl_is_run_byte(at[-1]))
         at--;
-    for (; at < end && is_run_byte(*at); at++) {
+    for (; at < end && pl_is_run_byte(*at); at++) {
         pl_str rest = pl_search_from(search, at), secret = pl_lex_credential(rest);
         secret = secret.len ? secret : pl_lex_storage_key(rest);
         if (secret.len)
             return pl_search_add(search, secret);
         while (at < end && (pl_is_word_byte(*at) || *at == '-' || *at == '+'))
             at++;
-        if (at == end || !is_run_byte(*at))
+        if (at == end || !pl_is_run_byte(*at))
             break;
     }
     return at;
 }
 
-// Each name in secret_lexemes.re holds one of these pairs or triples, in either case; so do "://" and ":oracle:".
-PL_INLINE pl_lanes may_name_secret(pl_lanes first, pl_lanes second, pl_lanes third) {
-    pl_lanes a = first | ' ', b = second | ' ', c = third | ' ';
-    pl_lanes key_or_token = (a == 'k') & (b == 'e'), bearer_or_by = (a == 'b') & ((b == 'e') | (b == 'y'));
-    pl_lanes secret_or_crypt = (a == 'c') & (b == 'r') & ((c == 'e') | (c == 'y'));
-    pl_lanes pass_sas_or_pwd = ((a == 's') | (a == 'p')) & (((b == 'a') & (c == 's')) | (b == 'w'));
-    pl_lanes sig_basic_or_akia = (b == 'i') & (((a == 's') & ((c | 4) == 'g')) | (third == 'A'));
-    pl_lanes auth = (a == 'a') & (b == 'u'), connection_string = (a == 'o') & (b == 'n') & (c == 's');
-    pl_lanes url = (first == ':') & ((second | 0x40) == 'o');
-    return key_or_token | bearer_or_by | secret_or_crypt | pass_sas_or_pwd | sig_basic_or_akia | auth |
-           connection_string | url;
-}
-
-PL_INLINE pl_lanes ends_run(pl_lanes first, pl_lanes second, pl_lanes third) {
-    (void)second;
-    (void)third;
-    return (first < '-') & (first != '+');
-}
-
-PL_INLINE pl_lanes is_dots_or_dashes(pl_lanes first, pl_lanes second, pl_lanes third) {
-    return (first == second) & (first == third) & ((first | 3) == '/');
-}
-
-// A credential that is known by its form is a run of 31 bytes or more, so it fills one of the text's blocks. Or else
-// Spark cut it short with "...", or it follows "-----BEGIN".
-PL_INLINE bool is_run(const char *block) {
-    return pl_first_lane(pl_test_lanes(block, ends_run)) == sizeof(pl_lanes);
-}
-
-// The first block from `at` on that deserves a look, or the first that is not whole.
-static const char *next_block(const char *at, const char *end) {
-    for (; (size_t)(end - at) >= sizeof(pl_lanes) + 2; at += sizeof(pl_lanes))
-        if (pl_first_lane(pl_test_lanes(at, may_name_secret) | pl_test_lanes(at, is_dots_or_dashes)) <
-                sizeof(pl_lanes) ||
-            is_run(at))
-            break;
-    return at;
-}
-
+// A credential that is known by its form is a run of 31 bytes or more, so it fills half of a block. Or else Spark cut
+// it short with "...", or it follows "-----BEGIN".
 static void sift(pl_secret_search *search) {
-    const size_t width = sizeof(pl_lanes);
-    const char *names_done = search->text.ptr, *runs_done = names_done, *end = pl_str_end(search->text);
-    for (pl_str rest = search->text; (rest = pl_search_from(search, next_block(rest.ptr, end))).len;
-         rest = pl_str_drop(rest, width)) {
-        char block[sizeof(pl_lanes) + 2] = {0};
-        if (rest.len < sizeof block)
-            memcpy(block, rest.ptr, rest.len);
-        const char *bytes = rest.len < sizeof block ? block : rest.ptr;
-        pl_lanes names = pl_test_lanes(bytes, may_name_secret), marks = pl_test_lanes(bytes, is_dots_or_dashes);
-        for (size_t lane = pl_first_lane(names); lane < width; lane++)
-            if (names[lane] && rest.ptr + lane >= names_done)
-                names_done = find_at_name(search, rest.ptr + lane, names_done);
-        if (is_run(bytes))
-            marks[width - 1] = -1;
-        for (size_t lane = pl_first_lane(marks); lane < width; lane++)
-            if (marks[lane] && rest.ptr + lane >= runs_done)
-                runs_done = find_in_run(search, rest.ptr + lane, runs_done);
+    pl_sieve sieve = pl_sieve_new();
+    pl_str rest = search->text;
+    const char *names_done = rest.ptr, *runs_done = rest.ptr;
+    for (pl_sifted found; (found = pl_sift(&sieve, &rest)).block;) {
+        for (uint32_t bits = found.marks | found.runs; bits; bits &= bits - 1) {
+            int place = __builtin_ctz(bits);
+            const char *at = found.block + place;
+            bool is_punctuation = *at == '.' || *at == '-';
+            if ((is_punctuation || (found.runs >> place & 1)) && at >= runs_done)
+                runs_done = find_in_run(search, at, runs_done);
+            if (!is_punctuation && (found.marks >> place & 1) && at >= names_done)
+                names_done = find_at_name(search, at, names_done);
+        }
     }
 }
 

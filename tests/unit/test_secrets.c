@@ -1,4 +1,5 @@
 #include "secrets/secrets.h"
+#include "secrets/sieve.h"
 #include "unit.h"
 
 // Each secret stands between « and ».
@@ -50,7 +51,7 @@ static const char *const SECRETS[] = {
     "CREATE USER a IDENTIFIED BY «'abc'»",
     "{user:u,password:«abc»} <password>«abc»</password> (s#1 = password=«a b»)",
     // Headers
-    "f(Authorization: «Custom abc», s#1)",
+    "f(Authorization: «Custom abc», Cookie: «session=abc», x?jwt=«abc», s#1)",
     "f(Authorization: Basic «YTpi», x-api-key: «abc», s#1)",
     "concat(Bearer «abc», s#7) f(Basic «ZXRsOmh1bnRlcjI=»)",
     // Keys of ciphers
@@ -151,10 +152,25 @@ TEST(a_password_may_hold_any_punctuation) {
     }
 }
 
+TEST(the_sieve_picks_the_same_places_without_vectors) {
+    pl_buf all = {arena};
+    for (size_t i = 0; i < PL_COUNT(SECRETS); i++)
+        pl_buf_puts(&all, SECRETS[i]);
+    pl_sieve sieve = pl_sieve_new(), plain = sieve;
+    plain.is_vectorized = false;
+    for (pl_str rest = pl_buf_str(&all), plain_rest = rest; rest.len;) {
+        pl_sifted found = pl_sift(&sieve, &rest), expected = pl_sift(&plain, &plain_rest);
+        assert_ptr_equal(found.block, expected.block);
+        assert_int_equal(found.marks, expected.marks);
+        assert_int_equal(found.runs, expected.runs);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(secrets_are_masked_wherever_they_stand),
         cmocka_unit_test(masked_text_stays_as_it_is_and_is_known_for_masked),
+        cmocka_unit_test(the_sieve_picks_the_same_places_without_vectors),
         cmocka_unit_test(look_alikes_are_left_alone),
         cmocka_unit_test(a_password_may_hold_any_punctuation),
     };
