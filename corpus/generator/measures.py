@@ -107,6 +107,9 @@ def _single_partition_rows(node: Node) -> int:
 SHUFFLE = ("ShuffleExchangeExec",)
 shuffles = count("shuffles", SHUFFLE, lambda node: True)
 user_shuffles = count("user shuffles", SHUFFLE, _is_user_shuffle)
+round_robin_shuffles = count(
+    "round-robin shuffles", SHUFFLE, lambda node: "RoundRobin" in node.jvm.outputPartitioning().getClass().getName()
+)
 mib_a_task = Measure("uncompressed MiB a task in the fullest shuffle", _mib_a_task)
 single_partition_rows = total("rows shuffled into a single partition", SHUFFLE, _single_partition_rows)
 

@@ -7,7 +7,7 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-ALL_RELEASES_BYTES = 3_550_000
+ALL_RELEASES_BYTES = 3_700_000
 
 
 @dataclass(frozen=True)

@@ -20,6 +20,12 @@ rule_names = [
   'wasted-sort',
   'partition-size',
   'engine-fallback',
+  'mergeable-shuffles',
+  'redundant-distinct',
+  'repeated-scan',
+  'explode-regroup',
+  'unused-buckets',
+  'small-output-files',
 ]
 
-core_sources += files('every_pair.c')
+core_sources += files('every_pair.c', 'shapes.c')

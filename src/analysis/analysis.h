@@ -27,6 +27,7 @@ typedef struct pl_analysis {
     struct pl_order_facts *order;
     struct pl_work *work;
     struct pl_place *places;
+    struct pl_provenance *provenance;
     pl_map *definitions;
     pl_map searches; // see place.h
     pl_map *stages;

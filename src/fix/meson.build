@@ -1,5 +1,6 @@
 core_sources += files(
   'advice.c',
+  'array_functions.c',
   'broadcast.c',
   'condition_fix.c',
   'failures.c',

@@ -11,6 +11,7 @@ from . import (
     pruning,
     recomputation,
     redundant_shuffles,
+    shapes,
     sorts,
     syntax,
     useful_shuffles,
@@ -29,5 +30,6 @@ SCENARIOS = [
     *recomputation.SCENARIOS,
     *aggregates.SCENARIOS,
     *sorts.SCENARIOS,
+    *shapes.SCENARIOS,
     *syntax.SCENARIOS,
 ]

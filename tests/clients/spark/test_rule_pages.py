@@ -67,6 +67,11 @@ def run_sql(spark, code, names):
     return spark.table(created[1]) if created else None if statement.startswith("SET") else result
 
 
+def last_executed_plan(spark):
+    spark.sparkContext._jsc.sc().listenerBus().waitUntilEmpty()
+    return spark._jsparkSession.sharedState().statusStore().executionsList().last().physicalPlanDescription()
+
+
 def outcome(spark, rule, language, code, names, path):
     """The rows, and whether the rule finds something in the plan before or after the run."""
     if ".write" not in code:
@@ -77,7 +82,7 @@ def outcome(spark, rule, language, code, names, path):
             spark.conf.set(name, value)
         result = {"python": run_python, "sql": run_sql}[language](spark, code, {**names, "path": str(path)})
         df = result if isinstance(result, DataFrame) else spark.sql(WITHOUT_A_QUERY)
-        plans = explain(df, "formatted")
+        plans = last_executed_plan(spark) if rule == "small-output-files" else explain(df, "formatted")
         rows = sorted(repr(sorted(map(repr, row))) for row in df.collect())
         plans += explain(df, "formatted") if rule.startswith("aqe-") else ""
         return rows, findings(plans, f"--select={rule}", *SIZES.get(rule, []))

@@ -1,0 +1,92 @@
+#include "analysis/aggregation.h"
+
+#include "plan/function.h"
+
+bool pl_has_distinct_function(pl_op *aggregate) {
+    for (const pl_expr *item = pl_expr_child(pl_op_expr(aggregate, PL_FUNCTIONS), 0); item; item = item->next) {
+        const pl_expr *argument = pl_expr_child(pl_function_call(item), 0);
+        if (argument && argument->is_distinct)
+            return true;
+    }
+    return false;
+}
+
+// Spark lists the functions in the order in which the results use them, but DISTINCT ones last.
+pl_exprs pl_named_results(const pl_aggregation *groups) {
+    const pl_expr *functions = pl_op_expr(groups->last, PL_FUNCTIONS), *results = pl_op_expr(groups->last, PL_OUTPUT);
+    pl_exprs named = {0};
+    if (!functions || !results || results->is_partial || (groups->has_distinct_function && functions->count > 1))
+        return named;
+    for (const pl_expr *result = results->first; result; result = result->next) {
+        if (result->kind != PL_EXPR_ALIAS)
+            continue;
+        // A function's value is a column that is named after the call: "sum(x#1)#2". Spark sums small decimals as
+        // longs.
+        const pl_expr *value = pl_expr_is_call(result->first, "MakeDecimal") ? result->first->first : result->first;
+        if (!pl_expr_is(value, PL_EXPR_COLUMN) || !pl_str_ends(value->name, ")"))
+            return (pl_exprs){0};
+        PL_PUSH(groups->last->plan->arena, named, result);
+    }
+    return named.count == functions->count ? named : (pl_exprs){0};
+}
+
+bool pl_only_selects(const pl_op *op) {
+    return pl_op_has(op, PL_IS_PLUMBING | PL_IS_EXCHANGE) || pl_op_is(op, PL_OP_PROJECT) ||
+           pl_op_is(op, PL_OP_FILTER) || pl_op_is(op, PL_OP_SORT);
+}
+
+pl_op *pl_skip_selection(pl_op *op) {
+    while (pl_only_selects(op))
+        op = pl_op_input(op, 0);
+    return op;
+}
+
+// A sort-based aggregate has a Sort of its own.
+static pl_op *step_below(pl_op *op) {
+    op = pl_op_skip_down(pl_op_input(op, 0));
+    return pl_op_is(op, PL_OP_SORT) ? pl_op_skip_down(pl_op_input(op, 0)) : op;
+}
+
+// The partial step may compute a key, as "year(d) AS k#1", that the final one prints as "k#1".
+static bool have_same_keys(pl_op *partial, pl_op *final) {
+    if (pl_op_prints_same(partial, final, PL_KEYS))
+        return true;
+    const pl_expr *made = pl_op_may_hold(partial, PL_KEYS, PL_AN_ALIAS) ? pl_op_expr(partial, PL_KEYS) : NULL,
+                  *read = made ? pl_op_expr(final, PL_KEYS) : NULL;
+    if (!read || made->count != read->count)
+        return false;
+    for (made = made->first, read = read->first; made && made->id == read->id; made = made->next)
+        read = read->next;
+    return !made;
+}
+
+// A partial step and the step that merges its results.
+static pl_aggregation pair_ending_at(pl_op *op) {
+    if (!pl_op_has(op, PL_IS_AGGREGATE) || pl_arguments_of(op)->phase == PL_PHASE_PARTIAL)
+        return (pl_aggregation){0};
+    pl_aggregation pair = {step_below(op), op};
+    pl_op *exchange = pair.first && pair.first->reuses ? pair.first->reuses : pair.first;
+    if (pl_op_is(exchange, PL_OP_SHUFFLE) && pl_arguments_of(exchange)->origin <= PL_ORIGIN_REQUIRED)
+        pair = (pl_aggregation){pl_op_skip_down(pl_op_input(exchange, 0)), op, exchange};
+    if (!pl_op_has(pair.first, PL_IS_AGGREGATE) || pl_arguments_of(pair.first)->phase == PL_PHASE_FINAL)
+        return (pl_aggregation){0};
+    // Spark adds a shuffle right between two aggregates only to join the steps of one.
+    bool is_joined = pair.shuffle && pl_arguments_of(pair.shuffle)->origin == PL_ORIGIN_REQUIRED;
+    return is_joined || have_same_keys(pair.first, op) ? pair : (pl_aggregation){0};
+}
+
+static bool feeds_distinct_function(pl_op *op) {
+    pl_op *above = pl_op_skip_up(pl_op_consumer(op));
+    above = pl_op_is(above, PL_OP_SORT) ? pl_op_skip_up(pl_op_consumer(above)) : above;
+    return pl_op_has(above, PL_IS_AGGREGATE) && pl_has_distinct_function(above);
+}
+
+pl_aggregation pl_aggregation_ending_at(pl_op *op) {
+    pl_aggregation outer = pair_ending_at(op);
+    if (!outer.first || feeds_distinct_function(op))
+        return (pl_aggregation){0};
+    pl_aggregation inner = pair_ending_at(step_below(outer.first));
+    if (!inner.first || !pl_has_distinct_function(outer.first))
+        return outer;
+    return (pl_aggregation){inner.first, op, inner.shuffle ? inner.shuffle : outer.shuffle, true};
+}

@@ -1,0 +1,29 @@
+// One GROUP BY or distinct, which Spark runs as two aggregate operators, or as four if it has a DISTINCT function.
+#ifndef PL_ANALYSIS_AGGREGATION_H
+#define PL_ANALYSIS_AGGREGATION_H
+
+#include "analysis/analysis.h"
+
+typedef struct pl_aggregation {
+    pl_op *first;   // reads the rows; NULL if there is no aggregation
+    pl_op *last;    // emits the groups
+    pl_op *shuffle; // the first between the two, and the original of a reused one; NULL if it needs none
+    bool has_distinct_function;
+} pl_aggregation;
+
+pl_aggregation pl_aggregation_ending_at(pl_op *op);
+
+// Whether a call such as count(DISTINCT x) is among the operator's functions.
+bool pl_has_distinct_function(pl_op *aggregate);
+
+// The alias that names each of its functions, in their order. None unless the plan prints those, and no other result
+// is computed or renamed.
+pl_exprs pl_named_results(const pl_aggregation *groups);
+
+// Whether it only selects: it makes at most one row of each, whatever the other rows are. It may move or sort them.
+bool pl_only_selects(const pl_op *op);
+
+// The operator itself or the nearest below it that does more than select; NULL if that is missing.
+pl_op *pl_skip_selection(pl_op *op);
+
+#endif
