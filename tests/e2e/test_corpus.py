@@ -5,7 +5,7 @@ import re
 from collections import defaultdict
 
 import pytest
-from support import CORPUS, report, run
+from support import CORPUS, ROOT, report, run
 
 CASES = {
     label.with_name(f"{label.stem}.{mode}.txt"): (case, expect)
@@ -13,7 +13,16 @@ CASES = {
     for case in [json.loads(label.read_text())]
     for mode, expect in case["expect"].items()
 }
-RULES = [line.split()[0] for line in run("rules").stdout.splitlines()]
+# Spark alone cannot print a plan for these: they need another engine or a connector, and have tests of their own.
+WITHOUT_CASES = {"engine-fallback"}
+RULES = sorted(
+    {
+        path.stem.replace("_", "-")
+        for path in (ROOT / "rules" / "plan").glob("*.c")
+        if not path.with_suffix(".h").exists()
+    }
+    - WITHOUT_CASES
+)
 
 
 def by_file(entries):
@@ -58,9 +67,11 @@ def test_nothing_that_spark_printed_counts_as_damaged(checked):
 @pytest.mark.parametrize("rule", RULES)
 def test_rule_fires_where_expected(checked, rule):
     fired = {finding["file"] for finding in checked["findings"] if finding["rule"] == rule}
-    missed = [path for path, (_, expect) in CASES.items() if rule in expect["must"] and str(path) not in fired]
-    false_alarms = [path for path, (_, expect) in CASES.items() if rule in expect["must_not"] and str(path) in fired]
-    assert (missed, false_alarms) == ([], [])
+    must, must_not = (
+        {str(path) for path, (_, expect) in CASES.items() if rule in expect[key]} for key in ("must", "must_not")
+    )
+    assert must and must_not, "the corpus needs a bad case and a healthy one"
+    assert (must - fired, must_not & fired) == (set(), set())
 
 
 def test_findings_point_at_their_operator_and_say_what_to_type(checked):

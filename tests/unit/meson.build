@@ -13,6 +13,7 @@ unit_tests = [
   'fix',
   'input',
   'input_properties',
+  'lint',
   'secrets',
 ]
 
