@@ -34,9 +34,7 @@ static bool is_copy_number(const pl_expr *expr) {
 
 // The functions of the first aggregate above that tells the copies apart; NULL if none is printed.
 static const pl_expr *find_distinct_functions(pl_op *expand) {
-    for (pl_op *op = pl_op_consumer(expand);
-         pl_op_has(op, PL_IS_PLUMBING | PL_IS_AGGREGATE) || pl_op_is(op, PL_OP_SHUFFLE) || pl_op_is(op, PL_OP_SORT);
-         op = pl_op_consumer(op))
+    for (pl_op *op = pl_op_consumer(expand); pl_op_has(op, PL_KEEPS_ROWS | PL_IS_AGGREGATE); op = pl_op_consumer(op))
         if (pl_expr_find(pl_op_expr(op, PL_FUNCTIONS), is_copy_number))
             return pl_op_expr(op, PL_FUNCTIONS);
     return NULL;

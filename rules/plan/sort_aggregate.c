@@ -8,16 +8,12 @@
 
 // Deciding
 
-static bool joins_halves(const pl_op *op) {
-    return pl_op_has(op, PL_IS_PLUMBING) || pl_op_is(op, PL_OP_SORT) || pl_op_is(op, PL_OP_SHUFFLE);
-}
-
 // The next step of the same aggregate, in either direction, or NULL.
 static pl_op *next_step(pl_op *step, bool upwards) {
     pl_op *op = step;
     do
         op = upwards ? pl_op_consumer(op) : pl_op_input(op, 0);
-    while (joins_halves(op));
+    while (pl_op_has(op, PL_KEEPS_ROWS));
     return pl_op_is(op, PL_OP_SORT_AGGREGATE) && pl_arguments_of(upwards ? step : op)->phase != PL_PHASE_FINAL ? op
                                                                                                                : NULL;
 }

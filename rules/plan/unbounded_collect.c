@@ -52,8 +52,7 @@ static pl_op *rows_of(pl_op *op, pl_op **first) {
     for (op = pl_op_input(op, 0);; op = pl_op_input(op, 0)) {
         if (pl_op_has(op, PL_IS_AGGREGATE) && pl_arguments_of(op)->phase != PL_PHASE_FINAL && find_collect(op))
             *first = op;
-        else if (!pl_op_has(op, PL_IS_PLUMBING) && !pl_op_is(op, PL_OP_SHUFFLE) && !pl_op_is(op, PL_OP_SORT) &&
-                 !pl_op_is(op, PL_OP_PROJECT) && !pl_op_is(op, PL_OP_STATEFUL))
+        else if (!pl_op_has(op, PL_KEEPS_ROWS) && !pl_op_is(op, PL_OP_PROJECT) && !pl_op_is(op, PL_OP_STATEFUL))
             return op;
     }
 }

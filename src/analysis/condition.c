@@ -145,7 +145,7 @@ pl_conditions pl_conditions_above(pl_analysis *analysis, pl_op *scan) {
             self.has_python = true;
         else if (pl_op_is(op, PL_OP_PROJECT))
             is_projected = true;
-        else if (!pl_op_is(op, PL_OP_TRANSITION) && !pl_op_is(op, PL_OP_WRAPPER))
+        else if (!pl_op_has(op, PL_IS_PASS_THROUGH))
             break;
     }
     return conditions;

@@ -5,6 +5,7 @@
 #include "analysis/subtree.h"
 #include "analysis/tables.h"
 #include "base/hash.h"
+#include "plan/argument_text.h"
 #include "plan/function.h"
 
 enum {
@@ -120,7 +121,7 @@ static void add_terms(pl_analysis *analysis, hashes *steps, pl_hasher *hasher, c
 static void add_steps(pl_analysis *analysis, hashes *steps, pl_op *op) {
     static const pl_role KEYS[] = {PL_KEYS, PL_LEFT_KEYS, PL_RIGHT_KEYS, PL_GENERATOR};
     bool is_scan = pl_op_is(op, PL_OP_SCAN);
-    if (pl_op_has(op, PL_IS_PLUMBING | PL_IS_EXCHANGE) || pl_op_is(op, PL_OP_PROJECT) || pl_op_is(op, PL_OP_SORT))
+    if (pl_op_has(op, PL_KEEPS_ROWS) || pl_op_is(op, PL_OP_PROJECT))
         return;
     pl_hasher hasher = {pl_canonical_op_of(pl_canonical_form(analysis), op)};
     if (is_scan && pl_op_scan(op)->table.len)
@@ -186,8 +187,8 @@ static void add_read(pl_arena *arena, pl_digest *digest, pl_analysis *analysis, 
 
 static pl_op *query_under_write(const pl_plan *plan) {
     pl_op *op = plan->ops.items[0];
-    while (op->inputs.count == 1 && (pl_op_has(op, PL_IS_PLUMBING) || pl_op_is(op, PL_OP_ADAPTIVE) ||
-                                     pl_op_is(op, PL_OP_WRITE) || pl_op_is(op, PL_OP_COMMAND)))
+    while (op->inputs.count == 1 &&
+           (pl_op_has(op, PL_IS_PLUMBING) || pl_op_is(op, PL_OP_WRITE) || pl_op_is(op, PL_OP_COMMAND)))
         op = op->inputs.items[0];
     return op;
 }

@@ -3,6 +3,7 @@
 #include "analysis/place.h"
 #include "analysis/subtree.h"
 #include "base/hash.h"
+#include "plan/argument_text.h"
 
 // What a subtree does itself, which leaves out what it reads from a cache or a reused exchange.
 typedef struct work {

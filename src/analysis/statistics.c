@@ -4,6 +4,7 @@
 #include "analysis/joins.h"
 #include "analysis/lineage.h"
 #include "analysis/names.h"
+#include "plan/argument_text.h"
 #include "plan/partitioning.h"
 
 // Row widths for turning a row bound into bytes. Spark assumes 20 bytes for a string; these err on the large side.

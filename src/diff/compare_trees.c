@@ -4,6 +4,7 @@
 #include "diff/consequences.h"
 #include "diff/describe.h"
 #include "diff/match_operators.h"
+#include "plan/argument_text.h"
 #include "plan/partitioning.h"
 
 enum {

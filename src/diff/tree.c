@@ -4,6 +4,7 @@
 
 #include "analysis/tables.h"
 #include "base/hash.h"
+#include "plan/argument_text.h"
 #include "plan/subquery.h"
 
 enum {

@@ -20,9 +20,9 @@ const char *pl_identify_work(pl_lint *lint, const pl_stage *stage, pl_op *op) {
     if (pl_op_has(op, PL_IS_JOIN))
         return pl_identify_join(lint->analysis, op);
     // The values in a filter, like the count of a shuffle, differ from one run of a query to the next.
-    pl_exprs keys = pl_keys_of(lint->arena, pl_op_clause(op, PL_KEYS));
-    if (pl_op_clause(op, PL_CONDITION))
-        pl_expr_columns(lint->arena, pl_op_clause(op, PL_CONDITION), &keys);
+    pl_exprs keys = pl_keys_of(lint->arena, pl_op_expr(op, PL_KEYS));
+    if (pl_op_expr(op, PL_CONDITION))
+        pl_expr_columns(lint->arena, pl_op_expr(op, PL_CONDITION), &keys);
     return pl_format(lint->arena, "%.*s|%s|%s", PL_STR_ARG(op->name), pl_describe_keys(lint->arena, &keys),
                      pl_name_rows(lint->analysis, op));
 }
@@ -39,9 +39,9 @@ const char *pl_identify_query(pl_lint *lint, const pl_query *query) {
 
 const char *pl_name_stage(pl_arena *arena, const pl_stage *stage, pl_op *op) {
     const char *number = pl_stage_number(arena, stage);
-    if (pl_op_has(op, PL_IS_JOIN) && op->id != PL_UNKNOWN && pl_op_options(op)->join_type)
+    if (pl_op_has(op, PL_IS_JOIN) && op->id != PL_UNKNOWN && pl_arguments_of(op)->join_type)
         return pl_format(arena, "%.*s %s (%d), stage %s", PL_STR_ARG(op->name),
-                         pl_join_type_name(pl_op_options(op)->join_type), op->id, number);
+                         pl_join_type_name(pl_arguments_of(op)->join_type), op->id, number);
     if (op)
         return pl_format(arena, "%s, stage %s", pl_op_title(op), number);
     return *stage->name ? pl_format(arena, "stage %s (%s)", number, pl_shorten(arena, pl_str_of(stage->name), 60))

@@ -2,6 +2,7 @@
 
 #include "analysis/lineage.h"
 #include "lsp/answers.h"
+#include "plan/argument_text.h"
 
 enum {
     MAX_IDS_AHEAD = 8 // a name such as "f(a#1, b#2)#3" holds other ids

@@ -4,6 +4,7 @@
 #include "base/units.h"
 #include "lsp/answers.h"
 #include "lsp/markup.h"
+#include "plan/argument_text.h"
 
 enum {
     MAX_FIELDS = 20,

@@ -167,14 +167,6 @@ static void read_all(pl_op *op) {
         pl_add_argument(op, PL_KEYS, NO_ITEMS);
     if (op->type.engine == PL_ENGINE_PHOTON && read->by_role[PL_PARTITIONING] && pl_op_is(op->parent, PL_OP_WRAPPER))
         read_origin_of_stage(op);
-    values->count = pl_op_is(op, PL_OP_RANGE)          ? values->range_rows
-                    : pl_op_is(op, PL_OP_COALESCE)     ? values->num_partitions
-                    : pl_op_is(op, PL_OP_ARROW_UDF)    ? values->eval_type
-                    : pl_op_is(op, PL_OP_WINDOW_LIMIT) ? PL_UNKNOWN
-                                                       : values->limit;
-    pl_flag flag = values->global | values->final_plan | values->with_replacement;
-    values->is_true = flag == PL_FLAG_TRUE;
-    values->is_false = flag == PL_FLAG_FALSE;
 }
 
 static pl_read_arguments *read_once(pl_op *op) {

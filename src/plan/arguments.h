@@ -100,14 +100,12 @@ typedef struct pl_arguments {
     double offset;            // 0 when none is printed
     double num_partitions;    // of a Coalesce, or the splits of a Range
     double range_rows;
-    double eval_type;       // of an Arrow UDF
-    bool is_skewed;         // a join or shuffle read whose partitions AQE split
-    bool is_coalesced;      // a shuffle read
-    bool is_local;          // a shuffle read
-    bool is_empty;          // a LocalTableScan
-    bool is_null_aware;     // a broadcast for NOT IN
-    double count;           // going: use limit, num_partitions, range_rows or eval_type
-    bool is_true, is_false; // going: use global, final_plan or with_replacement
+    double eval_type;   // of an Arrow UDF
+    bool is_skewed;     // a join or shuffle read whose partitions AQE split
+    bool is_coalesced;  // a shuffle read
+    bool is_local;      // a shuffle read
+    bool is_empty;      // a LocalTableScan
+    bool is_null_aware; // a broadcast for NOT IN
 } pl_arguments;
 
 const pl_arguments *pl_arguments_of(pl_op *op);

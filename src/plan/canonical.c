@@ -1,6 +1,7 @@
 #include "plan/canonical.h"
 
 #include "base/controls.h"
+#include "plan/argument_text.h"
 #include "plan/lookalikes.h"
 #include "plan/scan.h"
 

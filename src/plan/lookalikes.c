@@ -9,6 +9,7 @@
 
 #include "base/hash.h"
 #include "base/text.h"
+#include "plan/argument_text.h"
 #include "plan/scan.h"
 
 typedef struct judge {

@@ -3,6 +3,7 @@
 #include "base/hash.h"
 #include "base/map.h"
 #include "base/units.h"
+#include "plan/argument_text.h"
 #include "plan/scan_line.h"
 #include "plan/scan_reader.h"
 
@@ -181,10 +182,6 @@ const pl_data_type *pl_scan_column_type(pl_op *op, const pl_expr *column) {
     pl_scan_schema(op);
     const pl_data_type *found = pl_map_get(&((scan_state *)op->scan)->types, name_key(column->name));
     return found ? found : &PL_UNKNOWN_TYPE;
-}
-
-pl_str pl_scan_type_of(pl_op *op, const pl_expr *column) {
-    return pl_scan_column_type(op, column)->text;
 }
 
 const pl_expr *pl_scan_hive_partition_columns(pl_op *op) {

@@ -2,7 +2,7 @@
 #ifndef PL_PLAN_SCAN_H
 #define PL_PLAN_SCAN_H
 
-#include "plan/clause.h"
+#include "plan/arguments.h"
 
 typedef enum pl_scan_format {
     PL_FORMAT_UNKNOWN,
@@ -57,8 +57,6 @@ bool pl_scan_ends_with_schema(pl_op *op);
 const pl_data_type *pl_scan_schema(pl_op *op);
 // The type of a column or struct field in that schema; unknown when it is not there.
 const pl_data_type *pl_scan_column_type(pl_op *op, const pl_expr *column);
-// The text of that type.
-pl_str pl_scan_type_of(pl_op *op, const pl_expr *column);
 
 // A Hive scan's partition columns and partition filters, which it prints in a form of its own. NULL when not shown.
 const pl_expr *pl_scan_hive_partition_columns(pl_op *op);

@@ -51,3 +51,11 @@ def test_every_rule_has_one_file_and_one_page():
     # A file with a header holds what two rules share.
     files = [path for path in (ROOT / "rules").rglob("*.c") if not path.with_suffix(".h").exists()]
     assert {path.stem.replace("_", "-") for path in files} == names
+
+
+def test_rules_do_not_search_plan_text():
+    banned = re.compile(r"argument_text\.h|\b(pl_str_(has|find|before|after)|strstr|memmem)\(")
+    # The rules of rules/application read error messages and settings, which have no grammar.
+    paths = [path for folder in ("plan", "runtime") for path in (ROOT / "rules" / folder).glob("*.[ch]")]
+    assert paths
+    assert [path.name for path in paths if banned.search(path.read_text())] == []
