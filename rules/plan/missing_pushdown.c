@@ -118,7 +118,7 @@ static faults find_faults(pl_analysis *analysis, pl_op *scan, const pl_condition
         column->bounds |= pl_bounds_handled_remotely(scan, found->first->column);
         if (found->rewrite.is_useless || is_covered(found, column))
             continue;
-        found->twin = pl_find_inferred_twin(analysis, found->first);
+        found->twin = pl_find_inferred_twin(analysis, scan, found->first);
         if (found->twin.is_original)
             continue;
         found->padding = pl_expr_find(found->first->wrapper, pl_is_char_padding);

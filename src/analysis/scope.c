@@ -2,6 +2,7 @@
 
 #include "analysis/lineage.h"
 #include "analysis/pushdown.h"
+#include "analysis/tables.h"
 #include "plan/function.h"
 #include "plan/logical.h"
 
@@ -30,7 +31,7 @@ static void find_clocks(pl_arena *arena, const pl_expr *expr, pl_exprs *clocks) 
 // A test of the bare column is pushed down as it is, so it is not the one that is being rewritten.
 static bool tests_bare_column(const pl_written_term *written) {
     const pl_expr *term = written->term->kind == PL_EXPR_NOT ? written->term->first : written->term;
-    if (!written->name || pl_expr_is_binary(term, "OR") || pl_expr_is_binary(term, "LIKE") ||
+    if (!written->name || written->cast || pl_expr_is_binary(term, "OR") || pl_expr_is_binary(term, "LIKE") ||
         pl_expr_is_call(term, "RLIKE"))
         return false;
     bool is_test = term->kind == PL_EXPR_BINARY || term->kind == PL_EXPR_IN || pl_expr_is_call(term, "isnotnull") ||
@@ -39,7 +40,8 @@ static bool tests_bare_column(const pl_written_term *written) {
 }
 
 // False when the logical plan does not show the condition.
-static bool read_written_scope(pl_plan *plan, const pl_expr *column, pl_condition_scope *scope) {
+static bool read_written_scope(pl_op *scan, const pl_expr *column, pl_condition_scope *scope) {
+    pl_plan *plan = scan->plan;
     pl_written_terms terms = pl_written_terms_on(plan, column);
     const pl_written_term *first = NULL;
     size_t count = 0;
@@ -50,7 +52,9 @@ static bool read_written_scope(pl_plan *plan, const pl_expr *column, pl_conditio
         first = first ? first : written;
         count++;
         scope->reads_clock |= written->reads_clock;
-        if (!written->name || !pl_expr_equal(first->name, written->name))
+        bool is_converted =
+            written->cast && !pl_str_equal(written->cast->name, pl_scan_column_type(scan, column)->text);
+        if (!written->name || is_converted || !pl_expr_equal(first->name, written->name))
             scope->visibility = PL_MAY_BE_HIDDEN;
     }
     if (!first || scope->visibility != PL_VISIBLE)
@@ -101,8 +105,11 @@ static projected project(const pl_expr *items, const pl_expr *column, const pl_e
 // What jobs store back under a column's own name, as withColumn("qty", qty * 100) and fillna() do. A rewrite that was
 // typed after such a step would keep other rows or skip nothing, and Spark would not refuse it.
 static bool is_often_stored_back(const pl_expr *expr) {
-    return pl_is_arithmetic(expr) || pl_expr_is_call(expr, "-") || pl_expr_is_call(expr, "date_add") ||
-           pl_expr_is_call(expr, "date_sub") || pl_expr_is_call(expr, "coalesce");
+    static const char *const FUNCTIONS[] = {"-", "date_add", "date_sub", "coalesce", "trim", "upper", "lower"};
+    for (size_t i = 0; i < PL_COUNT(FUNCTIONS); i++)
+        if (pl_expr_is_call(expr, FUNCTIONS[i]))
+            return true;
+    return pl_is_arithmetic(expr);
 }
 
 static pl_condition_scope follow_column(const pl_condition *condition, const pl_expr *column) {
@@ -169,12 +176,23 @@ static bool union_changes_column(pl_analysis *analysis, pl_op *scan, const pl_co
             pl_scan_column_type(other, twin.column)->kind != pl_scan_column_type(scan, condition->column)->kind);
 }
 
-static bool has_namesake(const pl_condition *condition, const pl_expr *column) {
+static bool reads_table(pl_analysis *analysis, const pl_op *op, pl_op *scan) {
+    const pl_tables *tables = pl_tables_of(analysis, op);
+    for (size_t i = 0; i < tables->name_count; i++)
+        if (pl_str_equal(tables->names[i], pl_op_scan(scan)->name))
+            return true;
+    return false;
+}
+
+// The other side of a self-join has all the same names, whether or not the plan still shows them.
+static bool has_namesake(pl_analysis *analysis, pl_op *scan, const pl_condition *condition, const pl_expr *column) {
     pl_op *input = condition->filter;
     for (size_t step = 0; pl_op_consumer(input) && step < MAX_STEPS; input = input->parent, step++) {
         pl_op *other = pl_op_has(input->parent, PL_IS_JOIN)
                            ? pl_op_input(input->parent, pl_op_input(input->parent, 0) == input)
                            : NULL;
+        if (other && reads_table(analysis, other, scan))
+            return true;
         for (const pl_expr *item = pl_expr_child(pl_output_of(other), 0); item; item = item->next)
             if (pl_str_equal_nocase(item->name, column->name))
                 return true;
@@ -191,9 +209,9 @@ pl_condition_scope pl_scope_of(pl_analysis *analysis, pl_op *scan, const pl_cond
     bool is_one_column = true;
     for (size_t i = 0; i < columns.count && i < MAX_COLUMNS; i++) {
         pl_condition_scope own = {PL_VISIBLE};
-        if (!read_written_scope(analysis->plan, columns.items[i], &own))
+        if (!read_written_scope(scan, columns.items[i], &own))
             own = follow_column(condition, columns.items[i]);
-        if (own.visibility == PL_VISIBLE && !own.alias.len && has_namesake(condition, columns.items[i]))
+        if (own.visibility == PL_VISIBLE && !own.alias.len && has_namesake(analysis, scan, condition, columns.items[i]))
             own.visibility = PL_MAY_BE_AMBIGUOUS;
         is_one_column &= columns.items[i]->id == columns.items[0]->id;
         own.reads_clock |= all.reads_clock;
@@ -218,11 +236,11 @@ static const pl_expr *opposite_key(pl_op *join, size_t side, const pl_expr *colu
     return NULL;
 }
 
-static bool is_written(pl_plan *plan, const pl_expr *column) {
-    return read_written_scope(plan, column, &(pl_condition_scope){PL_VISIBLE});
+static bool is_written(pl_op *scan, const pl_expr *column) {
+    return read_written_scope(scan, column, &(pl_condition_scope){PL_VISIBLE});
 }
 
-pl_inferred_twin pl_find_inferred_twin(pl_analysis *analysis, const pl_condition *condition) {
+pl_inferred_twin pl_find_inferred_twin(pl_analysis *analysis, pl_op *scan, const pl_condition *condition) {
     pl_op *input = condition->filter;
     for (size_t step = 0; pl_op_consumer(input) && step < MAX_STEPS; input = input->parent, step++) {
         pl_op *join = input->parent;
@@ -236,8 +254,8 @@ pl_inferred_twin pl_find_inferred_twin(pl_analysis *analysis, const pl_condition
             continue;
         // Spark infers from the side whose rows an outer join keeps.
         bool is_original = side != (pl_arguments_of(join)->join_type == PL_JOIN_RIGHT_OUTER);
-        if (is_written(analysis->plan, twin.column) != is_written(analysis->plan, condition->column))
-            is_original = is_written(analysis->plan, twin.column);
+        if (is_written(origin.op, twin.column) != is_written(scan, condition->column))
+            is_original = is_written(origin.op, twin.column);
         return (pl_inferred_twin){origin.op, twin, is_original};
     }
     return (pl_inferred_twin){0};

@@ -33,6 +33,6 @@ typedef struct pl_inferred_twin {
     bool is_original; // it is the one to report: the user wrote it, or could have
 } pl_inferred_twin;
 
-pl_inferred_twin pl_find_inferred_twin(pl_analysis *analysis, const pl_condition *condition);
+pl_inferred_twin pl_find_inferred_twin(pl_analysis *analysis, pl_op *scan, const pl_condition *condition);
 
 #endif

@@ -205,8 +205,11 @@ static const char *rewrite_comparison(pl_rewriter *rewriter, pl_comparison compa
     bool is_null_safe = strcmp(comparison.op, "<=>") == 0;
     if (comparison.value->is_ambiguous)
         pl_rewriter_assume(rewriter, comparison.subject, PL_IS_NO_UDF_RESULT);
-    if (comparison.value->kind != PL_EXPR_LITERAL || (is_null_safe && rewriter->is_negated))
+    if (comparison.value->kind != PL_EXPR_LITERAL)
         return NULL;
+    // It differs from "=" only in being false for NULL.
+    if (is_null_safe && rewriter->is_negated)
+        return respell(rewriter, (pl_test){comparison.subject, comparison.op, comparison.value->text});
     return rewrite_test(rewriter,
                         (pl_test){comparison.subject, is_null_safe ? "=" : comparison.op, comparison.value->text});
 }

@@ -388,6 +388,8 @@ static void print_arguments(printer *self, const pl_expr *call, const pl_signatu
         put(self, argument->is_distinct ? "DISTINCT " : argument->kind == PL_EXPR_LIST ? "array" : "");
         if (slot == PL_SLOT_KEYWORD && pl_is_identifier(argument->text))
             pl_buf_add(&self->text, argument->text);
+        else if (is_string && pl_expr_is_call(call, "coalesce")) // from which Spark drops a NULL
+            print_value(self, argument->text, type);
         else
             print(self, without_implicit_cast(self, argument, slot), type, LOOSEST);
     }

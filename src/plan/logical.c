@@ -39,7 +39,17 @@ static const pl_expr *value_of(const pl_logical *logical, const pl_expr *column)
 typedef struct use {
     const pl_expr *column;
     const pl_expr *name; // what the term calls it, while only renames lie between
+    const pl_expr *cast;
 } use;
+
+// How the term sees the columns of `value`, which defines the column of `outer`.
+static use look_through(use outer, const pl_expr *value) {
+    if (pl_expr_is(value, PL_EXPR_CAST) && (!outer.cast || pl_str_equal(outer.cast->name, value->name))) {
+        outer.cast = value;
+        value = value->first;
+    }
+    return pl_expr_is(value, PL_EXPR_COLUMN) ? outer : (use){0};
+}
 
 static void index_term(pl_arena *arena, pl_logical *logical, const pl_expr *term) {
     PL_VEC(use) uses = {0};
@@ -50,12 +60,12 @@ static void index_term(pl_arena *arena, pl_logical *logical, const pl_expr *term
     bool reads_clock = pl_expr_find(term, pl_is_clock_call) != NULL;
     for (size_t i = 0; i < uses.count && i < MAX_COLUMNS; i++) {
         const pl_expr *value = value_of(logical, uses.items[i].column);
-        const pl_expr *name = pl_expr_is(value, PL_EXPR_COLUMN) ? uses.items[i].name : NULL;
+        use seen = look_through(uses.items[i], value);
         reads_clock |= pl_expr_find(value, pl_is_clock_call) != NULL;
         columns.count = 0;
         pl_expr_columns(arena, value, &columns);
         PL_EACH (inner, columns)
-            PL_PUSH(arena, uses, (use){columns.items[inner], name});
+            PL_PUSH(arena, uses, (use){columns.items[inner], seen.name, seen.cast});
     }
     PL_EACH (i, uses) {
         void **slot = pl_map_slot(arena, &logical->by_column, (uint64_t)uses.items[i].column->id);
@@ -63,7 +73,7 @@ static void index_term(pl_arena *arena, pl_logical *logical, const pl_expr *term
         if (terms->count && PL_LAST(*terms).term == term && PL_LAST(*terms).name &&
             pl_expr_equal(PL_LAST(*terms).name, uses.items[i].name))
             continue;
-        PL_PUSH(arena, *terms, (pl_written_term){term, uses.items[i].name, reads_clock});
+        PL_PUSH(arena, *terms, (pl_written_term){term, uses.items[i].name, uses.items[i].cast, reads_clock});
     }
 }
 

@@ -10,6 +10,7 @@
 typedef struct pl_written_term {
     const pl_expr *term;
     const pl_expr *name; // the column in it that is the table's, perhaps renamed; NULL if it is computed from that
+    const pl_expr *cast; // on the way to `name`. A view casts each of its columns, mostly to the type that it has.
     bool reads_clock;    // in it, or in the definition of one of its columns
 } pl_written_term;
 typedef PL_VEC(pl_written_term) pl_written_terms;

@@ -172,6 +172,11 @@ def test_a_step_that_redefined_a_column_may_have_left_no_trace(wrapper):
     [
         (["Project [d#4 AS day#9]", YEAR], RANGE),
         (["Filter (year(day#9) = 2024)", "Project [d#4 AS day#9]"], RANGE.replace("d ", "day ")),
+        (
+            ["Filter (year(day#10) = 2024)", "Project [cast(day#9 as date) AS day#10]", "Project [d#4 AS day#9]"],
+            RANGE.replace("d ", "day "),
+        ),
+        (["Filter (year(cast(day#9 as date)) = 2024)", "Project [cast(d#4 as string) AS day#9]"], None),
         (["Filter (y#9 = 2024)", "Project [year(d#4) AS y#9]"], None),
     ],
 )
@@ -217,6 +222,7 @@ def test_a_condition_that_a_join_copied_is_one_finding(how, blamed):
         (beside("Union", "d#11"), ["rewrite"] * 2),
         (beside("Union", "signup#11"), ["insert-after"] * 2),
         (beside("SortMergeJoin [n#1L], [k#12L], Inner", "d#11"), ["insert-after"] * 2),
+        (Op("CartesianProduct", chain(YEAR, ORDERS), table("orders", "n#11L:bigint")), ["insert-after"]),
     ],
 )
 def test_a_union_or_a_join_can_change_what_a_name_means(plan, actions):

@@ -159,6 +159,7 @@ TEST(logic_keeps_null_apart_from_false) {
         {"named_struct(id, id#1L, s, s#4) IN ([1,a],[2,b])", "(id = 1 AND s = 'a' OR id = 2 AND s = 'b')"},
         {"array_contains([ab,c], s#4)", "if s is compared with no value that holds a comma: s IN ('ab', 'c')"},
         {"NOT named_struct(id, id#1L, i, i#2) IN ([1,1],[2,2])", "none"},
+        {"((year(d#5) > 2024) OR NOT (i#2 <=> 1))", "(d >= DATE '2025-01-01' OR NOT (i <=> 1))"},
         {"NOT (year(d#5) <=> 2024)", "none"},
         {"NOT year(d#5) IN (2024,null)", "none"},
         {"(s#4 LIKE a%b% OR (i#2 = 1))", "none"},

@@ -34,6 +34,8 @@ TEST(a_literal_is_spelled_by_its_type) {
         {"(part#20 = 2024-01-02)", "part = '2024-01-02'"},
         {"(part#20 = 7)", "part = '7'"},
         {"coalesce(d#5, 9999-12-31)", "coalesce(d, DATE '9999-12-31')"},
+        {"coalesce(s#4, null)", "coalesce(s, 'null')"},
+        {"element_at(stringsplitsql(s#4, -), 2, Some(), false)", "split_part(s, '-', 2)"},
         {"lpad(s#4, 5, 0)", "lpad(s, 5, '0')"},
         {"(d#5 - 2024-01-01)", "d - DATE '2024-01-01'"},
         {"ts#6 + INTERVAL '01' HOUR", "ts + INTERVAL '01' HOUR"},
