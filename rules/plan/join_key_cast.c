@@ -134,16 +134,24 @@ static const char *describe_cost(pl_lint *lint, const mismatch *found) {
                      family_of(key->to) == FAMILY_NUMBER ? "'007' matches 7, and " : "", PL_STR_ARG(key->to->text));
 }
 
-// An edit of the join's equality, in the names that the keys have at the join. It has no code if those cannot be typed.
+// A key by its name at the join. Where the other side has that name too, its table stands in for the user's alias.
+static const char *type_key(pl_analysis *analysis, pl_op *join, const join_key *key, const join_key *other) {
+    bool is_unique = true;
+    for (const pl_expr *item = pl_expr_child(pl_output_of(other->input), 0); item; item = item->next)
+        is_unique &= !pl_str_equal_nocase(item->name, key->subject->name);
+    if (is_unique && !pl_str_equal_nocase(other->subject->name, key->subject->name))
+        return pl_sql(analysis, join, key->subject);
+    const char *left = pl_sole_table(analysis, pl_op_input(join, 0)),
+               *right = pl_sole_table(analysis, pl_op_input(join, 1));
+    return left && right && strcmp(left, right) != 0 ? pl_sql_qualified(analysis, join, key->subject, left, right)
+                                                     : NULL;
+}
+
+// An edit of the join's equality. It has no code if that cannot be typed.
 static pl_fix_edit compare_keys(pl_lint *lint, pl_op *join, const mismatch *found, const char *other_type) {
     pl_arena *arena = lint->arena;
     const join_key *key = &found->key, *other = &found->other;
-    const char *names[2] = {pl_sole_table(lint->analysis, pl_op_input(join, 0)),
-                            pl_sole_table(lint->analysis, pl_op_input(join, 1))};
-    bool are_named = names[0] && names[1] && strcmp(names[0], names[1]) != 0;
-    const char *left = are_named ? names[0] : "left", *right = are_named ? names[1] : "right";
-    const char *own = pl_sql_qualified(lint->analysis, join, key->subject, left, right),
-               *others = pl_sql_qualified(lint->analysis, join, other->subject, left, right);
+    const char *own = type_key(lint->analysis, join, key, other), *others = type_key(lint->analysis, join, other, key);
     if (!own || !others || key->is_null_safe)
         return (pl_fix_edit){0};
     const char *old = pl_format(arena, "%s = %s", pl_sql_show(lint->analysis, join, key->cast),
@@ -211,7 +219,7 @@ static void report(pl_lint *lint, pl_op *join, const mismatch *found) {
     pl_finding *finding =
         pl_report(lint, join, pl_format(arena, "%s|%s", name_key(lint, key, true), name_key(lint, other, true)));
     const char *consequence = found->defeats_buckets ? ", so it cannot use the table's buckets" : "";
-    finding->message = found->have_same_type
+    finding->message = found->have_same_type && other->cast
                            ? pl_format(arena, "this join casts both %s and %s to %.*s%s", describe_key(lint, key),
                                        describe_key(lint, other), PL_STR_ARG(key->to->text), consequence)
                            : pl_format(arena, "this join casts %s to %.*s to match %s%s", describe_key(lint, key),

@@ -131,7 +131,8 @@ static faults find_faults(pl_analysis *analysis, pl_op *scan, const pl_condition
 
 // A JDBC source stars the filters that it takes. It takes every plain comparison unless it was told not to.
 typedef struct refusal {
-    const pl_condition *first;       // NULL when it takes them
+    bool is_found;
+    const pl_condition *first;       // of those that it could have taken; may be NULL
     const pl_expr *sensitive_column; // that the database may compare otherwise than Spark
 } refusal;
 
@@ -140,6 +141,7 @@ static refusal find_refusal(pl_op *scan, const pl_conditions *conditions) {
     const pl_expr *pushed = pl_op_expr(scan, PL_PUSHED_FILTERS);
     if (!pushed || !pushed->count || pushed->is_partial || pl_handles_a_filter(scan) || pl_op_scan(scan)->is_v2)
         return found;
+    found.is_found = true;
     PL_EACH (i, *conditions) {
         const pl_condition *condition = &conditions->items[i];
         if (condition->reach != PL_REACH_PUSHABLE || !condition->column)
@@ -285,7 +287,17 @@ static void mention_twin(pl_lint *lint, pl_finding *finding, const pl_inferred_t
               pl_format(lint->arena, "the same on %s of %s, which the join equates with it", column, table));
 }
 
-static void report_wrapped(pl_lint *lint, pl_op *scan, const fault *found) {
+static pl_fix_edit allow_pushdown(pl_op *scan) {
+    return pl_reword(pl_change_option(scan, "pushDownPredicate", NULL),
+                     "remove .option(\"pushDownPredicate\", \"false\")");
+}
+
+static void assume_same_comparison(pl_lint *lint, pl_op *scan, const refusal *refused, pl_fix *fix) {
+    if (refused->sensitive_column)
+        pl_fix_assume(lint->arena, fix, pl_assume_same_comparison(lint->arena, scan, refused->sensitive_column));
+}
+
+static void report_wrapped(pl_lint *lint, pl_op *scan, const fault *found, const refusal *refused) {
     const pl_condition *condition = found->first;
     pl_finding *finding = report(lint, scan, condition, &found->terms,
                                  pl_expr_show(lint->arena, condition->python ? condition->wrapper : condition->term));
@@ -293,6 +305,10 @@ static void report_wrapped(pl_lint *lint, pl_op *scan, const fault *found) {
                                  name_obstacle(lint, condition), pl_name_rows(lint->analysis, scan));
     finding->fix = found->rewrite.sql ? pl_fix_condition(lint->analysis, scan, condition, &found->terms)
                                       : pl_manual_fix(give_direction(lint, scan, condition));
+    if (refused->is_found && finding->fix.edits.count) {
+        pl_fix_add_edit(lint->arena, &finding->fix, allow_pushdown(scan));
+        assume_same_comparison(lint, scan, refused, &finding->fix);
+    }
     finding->gain = found->rewrite.sql ? describe_gain(scan, condition->column) : NULL;
     finding->cause = condition->python ? condition->python : found->needs_pruning ? scan : NULL;
     if (pl_pushdown_of(scan).skipping == PL_SKIPS_PARSING || !found->drops_many)
@@ -308,12 +324,8 @@ static void report_refusal(pl_lint *lint, pl_op *scan, const refusal *found) {
     finding->message =
         pl_format(lint->arena, "pushDownPredicate=false prevents predicate pushdown into the database that holds %s",
                   pl_name_rows(lint->analysis, scan));
-    finding->fix = pl_exact_fix(lint->arena, PL_PUSHES_FILTER,
-                                pl_reword(pl_change_option(scan, "pushDownPredicate", NULL),
-                                          "remove .option(\"pushDownPredicate\", \"false\")"));
-    if (found->sensitive_column)
-        pl_fix_assume(lint->arena, &finding->fix,
-                      pl_assume_same_comparison(lint->arena, scan, found->sensitive_column));
+    finding->fix = pl_exact_fix(lint->arena, PL_PUSHES_FILTER, allow_pushdown(scan));
+    assume_same_comparison(lint, scan, found, &finding->fix);
     finding->gain = describe_gain(scan, found->first->column);
 }
 
@@ -325,10 +337,14 @@ static void visit(pl_lint *lint, pl_op *scan) {
     PL_EACH (i, conditions)
         has_wrapped |= conditions.items[i].reach == PL_REACH_BLOCKED;
     faults found = has_wrapped ? find_faults(lint->analysis, scan, &conditions) : (faults){0};
-    PL_EACH (i, found)
-        (found.items[i]->padding ? report_padding : report_wrapped)(lint, scan, found.items[i]);
     refusal refused =
         conditions.count && pl_op_scan(scan)->format == PL_FORMAT_JDBC ? find_refusal(scan, &conditions) : (refusal){0};
+    PL_EACH (i, found) {
+        if (found.items[i]->padding)
+            report_padding(lint, scan, found.items[i]);
+        else
+            report_wrapped(lint, scan, found.items[i], &refused);
+    }
     if (refused.first)
         report_refusal(lint, scan, &refused);
 }

@@ -162,18 +162,26 @@ static pl_condition find_same_shape(pl_analysis *analysis, pl_op *scan, const pl
     return (pl_condition){0};
 }
 
-// A condition over a union has the first branch's names and the branches' common type.
-static bool union_changes_column(pl_analysis *analysis, pl_op *scan, const pl_condition *condition) {
+static bool is_cast_of_column(const pl_expr *expr) {
+    return expr->kind == PL_EXPR_CAST && pl_is_column_path(expr->first);
+}
+
+// A condition over a union has the first branch's names, and a type to which each branch may have been cast.
+static bool union_changes_column(pl_analysis *analysis, const pl_condition *condition, bool is_written) {
     pl_op *branch = condition->filter;
     for (size_t step = 0; branch && !pl_op_is(pl_op_consumer(branch), PL_OP_UNION); step++)
         branch = step < MAX_STEPS ? pl_op_consumer(branch) : NULL;
-    pl_op *other = branch ? pl_op_input(branch->parent, pl_op_input(branch->parent, 0) == branch) : NULL;
-    for (size_t step = 0; pl_op_input(other, 0) && step < MAX_STEPS; step++)
-        other = pl_op_input(other, 0);
-    pl_condition twin = find_same_shape(analysis, other, NULL, condition->term);
-    return twin.filter &&
-           (!pl_str_equal_nocase(twin.column->name, condition->column->name) ||
-            pl_scan_column_type(other, twin.column)->kind != pl_scan_column_type(scan, condition->column)->kind);
+    pl_op *first = branch ? pl_op_input(branch->parent, 0) : NULL;
+    // Only the first branch's columns have their ids above the union too.
+    if (!branch || (is_written && branch != first))
+        return false;
+    bool is_cast = pl_expr_find(condition->term, is_cast_of_column) != NULL;
+    if (is_cast || branch == first)
+        return is_cast;
+    for (size_t step = 0; pl_op_input(first, 0) && step < MAX_STEPS; step++)
+        first = pl_op_input(first, 0);
+    pl_condition twin = find_same_shape(analysis, first, NULL, condition->term);
+    return !twin.filter || !pl_str_equal_nocase(twin.column->name, condition->column->name);
 }
 
 static bool reads_table(pl_analysis *analysis, const pl_op *op, pl_op *scan) {
@@ -206,11 +214,13 @@ pl_condition_scope pl_scope_of(pl_analysis *analysis, pl_op *scan, const pl_cond
     PL_EACH (i, *terms)
         pl_expr_columns(analysis->arena, terms->items[i], &columns);
     pl_condition_scope all = {PL_VISIBLE};
-    bool is_one_column = true;
+    bool is_one_column = true, is_written = true;
     for (size_t i = 0; i < columns.count && i < MAX_COLUMNS; i++) {
         pl_condition_scope own = {PL_VISIBLE};
-        if (!read_written_scope(scan, columns.items[i], &own))
+        if (!read_written_scope(scan, columns.items[i], &own)) {
             own = follow_column(condition, columns.items[i]);
+            is_written = false;
+        }
         if (own.visibility == PL_VISIBLE && !own.alias.len && has_namesake(analysis, scan, condition, columns.items[i]))
             own.visibility = PL_MAY_BE_AMBIGUOUS;
         is_one_column &= columns.items[i]->id == columns.items[0]->id;
@@ -222,7 +232,7 @@ pl_condition_scope pl_scope_of(pl_analysis *analysis, pl_op *scan, const pl_cond
     if (!is_one_column)
         all.clock = NULL;
     bool is_hidden = columns.count > MAX_COLUMNS || (!is_one_column && all.alias.len) ||
-                     (all.visibility != PL_MAY_BE_SHADOWED && union_changes_column(analysis, scan, condition));
+                     (all.visibility != PL_MAY_BE_SHADOWED && union_changes_column(analysis, condition, is_written));
     return is_hidden ? (pl_condition_scope){PL_MAY_BE_HIDDEN, .reads_clock = all.reads_clock} : all;
 }
 
@@ -236,7 +246,7 @@ static const pl_expr *opposite_key(pl_op *join, size_t side, const pl_expr *colu
     return NULL;
 }
 
-static bool is_written(pl_op *scan, const pl_expr *column) {
+static bool is_written_on(pl_op *scan, const pl_expr *column) {
     return read_written_scope(scan, column, &(pl_condition_scope){PL_VISIBLE});
 }
 
@@ -254,8 +264,8 @@ pl_inferred_twin pl_find_inferred_twin(pl_analysis *analysis, pl_op *scan, const
             continue;
         // Spark infers from the side whose rows an outer join keeps.
         bool is_original = side != (pl_arguments_of(join)->join_type == PL_JOIN_RIGHT_OUTER);
-        if (is_written(origin.op, twin.column) != is_written(scan, condition->column))
-            is_original = is_written(origin.op, twin.column);
+        if (is_written_on(origin.op, twin.column) != is_written_on(scan, condition->column))
+            is_original = is_written_on(origin.op, twin.column);
         return (pl_inferred_twin){origin.op, twin, is_original};
     }
     return (pl_inferred_twin){0};

@@ -43,6 +43,9 @@ const char *pl_rewriter_compare(pl_rewriter *rewriter, const pl_expr *column, co
         return NULL;
     const char *name = pl_rewriter_use(rewriter, column);
     rewriter->point = op[0] == '=' ? value : NULL;
+    // Parquet tests a boolean only for equality.
+    rewriter->result.is_useless |=
+        pl_rewriter_type(rewriter, column)->kind == PL_TYPE_BOOLEAN && pl_bounds_of_operator(op) != PL_BOTH_BOUNDS;
     if (!rewriter->is_nested)
         rewriter->result.bounds |= pl_bounds_of_operator(op);
     return pl_format(rewriter->arena, "%s %s %s", name, op, value);

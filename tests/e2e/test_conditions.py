@@ -135,6 +135,12 @@ def test_a_filter_that_the_database_took_counts_although_it_left_the_plan(pushed
     assert len(fired(PUSHDOWN, filtered("(year(d#4) >= 2024)", scan))) == count
 
 
+def test_a_rewrite_for_a_database_that_was_told_to_take_none_also_lifts_that():
+    scan = "Scan JDBCRelation(t) [d#4] PushedFilters: [IsNotNull(d)], ReadSchema: struct<d:date>"
+    finding = only(PUSHDOWN, chain(YEAR, scan))
+    assert [edit["action"] for edit in finding["edits"]] == ["rewrite", "option"] and finding["rewrite"] is None
+
+
 def test_an_or_with_a_pushable_arm_is_replaced_as_spark_would_merge_an_added_one():
     finding = only(PUSHDOWN, chain("Project [d#4 AS day#9]", "Filter ((year(d#4) > 2024) OR (i#2 = 1))", ORDERS))
     assert edit_of(finding) == ("conditional", "rewrite", "(d >= DATE '2025-01-01' OR i = 1)")
@@ -220,7 +226,9 @@ def test_a_condition_that_a_join_copied_is_one_finding(how, blamed):
     ("plan", "actions"),
     [
         (beside("Union", "d#11"), ["rewrite"] * 2),
-        (beside("Union", "signup#11"), ["insert-after"] * 2),
+        (beside("Union", "signup#11"), ["rewrite", "insert-after"]),
+        (Op("Union", Op("LocalTableScan [x#11]"), chain(YEAR, ORDERS)), ["insert-after"]),
+        (Op("Union", filtered("(year(cast(t#5 as date)) = 2024)"), Op("LocalTableScan [x#11]")), ["insert-after"]),
         (beside("SortMergeJoin [n#1L], [k#12L], Inner", "d#11"), ["insert-after"] * 2),
         (Op("CartesianProduct", chain(YEAR, ORDERS), table("orders", "n#11L:bigint")), ["insert-after"]),
     ],

@@ -12,7 +12,7 @@ SORT = "Sort [k#1 ASC NULLS FIRST], false, 0"
 @pytest.mark.parametrize(
     ("left", "right", "outcome", "fix"),
     [
-        ("cast(k#1 as string)", "cast(id#11 as string)", ("warning", "safe"), "join on orders.k = users.id"),
+        ("cast(k#1 as string)", "cast(id#11 as string)", ("warning", "safe"), "join on k = id"),
         ("cast(s#2 as int)", "cast(code#12 as int)", ("info", "conditional"), "spell each key in one way only"),
         (
             "coalesce(cast(k#1 as string), )",
@@ -90,3 +90,10 @@ def test_a_stream_is_not_told_to_count_distinct_values():
     step = "ObjectHashAggregate(keys=[k#1], functions=[%scollect_set(s#2, 0, 0)])"
     plan = chain(step % "", "StateStoreSave [k#1], state info [], Update, 0, 0, 2", step % "partial_", ORDERS)
     assert "approx_count_distinct(s)" in only("unbounded-collect", plan)["fix"]
+
+
+@pytest.mark.parametrize(("other", "code"), [("items", "orders.k = items.k"), ("orders", None)])
+def test_keys_of_one_name_are_told_apart_by_their_tables(other, code):
+    join = "BroadcastHashJoin [cast(k#1 as string)], [cast(k#11 as string)], Inner, BuildRight"
+    finding = only("join-key-cast", Op(join, ORDERS, table(other, "k#11:int")))
+    assert [edit["code"] for edit in finding["edits"]] == [code] * bool(code)

@@ -149,6 +149,7 @@ TEST(logic_keeps_null_apart_from_false) {
         {"NOT (coalesce(s#4, a) = b)", "NOT (s = 'b' AND s IS NOT NULL)"},
         {"coalesce(i#2, 0) IN (0,7)", "(i IN (0, 7) OR i IS NULL)"},
         {"NOT coalesce(i#2, 0) IN (1,7)", "NOT (i IN (1, 7) AND i IS NOT NULL)"},
+        {"(coalesce(b#11, true) < true)", "useless b < true"},
         {"coalesce(b#11, true)", "(b = true OR b IS NULL)"},
         {"NOT coalesce(b#11, false)", "NOT (b = true AND b IS NOT NULL)"},
         {"((i#2 > 5) <=> true)", "i > 5"},
