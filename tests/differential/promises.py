@@ -8,8 +8,7 @@ from .session import Execution
 from .tables import TABLES
 
 LINE = re.compile(r"^([ :+-]*)(?:\*\(\d+\) )?([A-Z].*)", re.MULTILINE)
-ONE_PARTITION = re.compile(r"Exchange (SinglePartition|\w+\((.*, )?1\),)")
-ANY_WORK = "(?!Coalesce|AdaptiveSparkPlan|ColumnarToRow)"
+ONE_PARTITION = re.compile(r"Exchange (SinglePartition|\w+\((.*, )?1\),)|Coalesce 1$|.*\[numPartitions=1\]")
 COSTLY_WORK = r"Generate|\w+EvalPython|BroadcastNestedLoopJoin"
 
 
@@ -25,21 +24,18 @@ def _fewer(pattern):
     return lambda before, after: count(after) < count(before)
 
 
-def _work_in_one_task(execution, pattern=ANY_WORK):
+def _work_in_one_task(execution, pattern=""):
     """How many such operators lie in stages of one task."""
-    stages, path = [{"work": 0}], []
+    stages, path = [[]], []
     for depth, text in _operators(execution):
         path = [(above, stage) for above, stage in path if above < depth]
         stage = path[-1][1] if path else stages[0]
-        stage["single"] = (
-            stage.get("single") or ONE_PARTITION.match(text) or re.match(r"Coalesce 1$|.*Partitions=1]", text)
-        )
-        if "Exchange" in text.split()[0]:
-            stages.append(stage := {"work": 0})
-        elif re.match(pattern, text):
-            stage["work"] += 1
+        stage.append(text)
+        if re.match(r"\w*Exchange|TakeOrderedAndProject", text):
+            stages.append(stage := [])
         path.append((depth, stage))
-    return sum(stage["work"] for stage in stages if stage.get("single"))
+    alone = (text for stage in stages if any(map(ONE_PARTITION.match, stage)) for text in stage)
+    return sum(bool(re.match(pattern, text)) for text in alone)
 
 
 def _scan_filters(execution, field):
