@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from . import steps, tables
+from . import conditions, steps, tables
 from .frame import expression
 
 TYPES = {"inner": 6, "left": 3, "right": 1, "full": 1, "left_semi": 1, "left_anti": 1}
@@ -84,6 +84,38 @@ def equi_join(frame, other=None):
     return _joined(frame, other, how, tests)
 
 
+def _like(random, column):
+    """Another table, and its column with the same origin, if it has one of the same type."""
+    other = steps.read(random, tables.TABLES[random.choice(["users", "items", "constants"])])
+    twin = other.named(column.origin)
+    return other, twin if twin and twin.type == column.type else None
+
+
+@limited
+def join_on(frame, column):
+    other, twin = _like(frame.choices, column)
+    if not twin:
+        return frame
+    other, how = _apart(frame, other, [twin]), frame.choices.weighted(TYPES)
+    if twin.name == column.name and frame.choices.chance(0.5):
+        return _joined(frame, steps.select(other, [twin], {twin: str(other.columns[0])}), how, [], using=column)
+    return _joined(frame, other, how, [expression(f"{column} = {other.columns[0]}", column)])
+
+
+@limited
+def join_with_test(frame):
+    """A condition on one side stands in the join, or after it, where that side may be NULL."""
+    random, key = frame.choices, _key(frame)
+    frame, other = steps.narrow(frame, key), steps.read(random, tables.TABLES["users"])
+    other = _apart(frame, other, [_key(other), other.named(random.choice(["i", "d", "s"]))])
+    column = random.choice([other.columns[1], *random.some(steps.untested(frame) or [key], 1)])
+    equality, test = expression(f"{key} = {other.columns[0]}", key), conditions.wrapped_test(random, column)
+    random.tested.add(column.origin)
+    if random.chance(0.5):
+        return _joined(frame, other, random.weighted(TYPES), [equality, test])
+    return steps.where(_joined(frame, other, random.choice(["inner", "left", "right", "full"]), [equality]), test)
+
+
 @limited
 def cast_join(frame):
     """On keys that the user or Spark casts."""
@@ -140,6 +172,11 @@ def union(frame, other):
     return frame.then(
         "union", "$a.union($b)", "SELECT * FROM $a UNION ALL SELECT * FROM $b", other=other
     ).with_duplicates()
+
+
+def union_with_another(frame, column):
+    other, twin = _like(frame.choices, column)
+    return union(steps.select(frame, [column]), steps.select(other, [twin])) if twin else frame
 
 
 def union_with_itself(frame):

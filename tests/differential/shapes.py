@@ -26,13 +26,28 @@ def heavy(frame, probability=1):
     return frame.choices.weighted(HEAVY)(frame) if frame.choices.chance(probability) else frame
 
 
+def in_between(frame, column):
+    """A step through which the optimizer moves a condition on the column, or copies it to another table."""
+    return frame.choices.choice(
+        [
+            joins.equi_join,
+            joins.union_with_itself,
+            steps.distinct,
+            lambda frame: joins.join_on(frame, column),
+            lambda frame: joins.union_with_another(frame, column),
+            lambda frame: steps.aggregate(frame, [column]),
+            lambda frame: steps.window(frame, [column]),
+        ]
+    )(frame)
+
+
 def hidden_condition(frame, column):
     random = frame.choices
     is_disguised = random.chance(0.3)
     if is_disguised:
         frame, column = steps.disguise(frame, column)
-    if random.chance(0.1):
-        frame = random.choice([joins.equi_join, joins.union_with_itself, steps.distinct])(steps.narrow(frame, column))
+    if column.type != "collated" and random.chance(0.2):
+        frame = in_between(steps.narrow(frame, column), column)
         column = frame.named(column.name)
     free = steps.untested(frame)
     if column not in free:
@@ -43,6 +58,8 @@ def hidden_condition(frame, column):
 
 
 def missing_pushdown(frame):
+    if frame.choices.chance(0.08):
+        return joins.join_with_test(frame)
     for _ in range(frame.choices.choice([1, 1, 2, 2, 3])):
         free = steps.untested(frame)
         special = [column for column in free if column.type in ("char", "collated")]
