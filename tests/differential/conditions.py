@@ -127,7 +127,9 @@ def subjects(random, column):
 
 
 def comparison(random, column, subject, constant):
-    if random.chance(0.2):
+    if column.type == "boolean":
+        test = random.choice(["{}", "{} = {}", "{} != {}", "{} <=> {}"]).format(subject, constant())
+    elif random.chance(0.2):
         constants = [constant() for _ in range(random.choice([2, 2, 3, 11]))] + ["NULL"] * random.chance(0.2)
         test = f"{subject} {random.choice(['IN', 'IN', 'NOT IN'])} ({', '.join(map(str, constants))})"
     elif random.chance(0.12):

@@ -129,7 +129,8 @@ class Judge:
             return "does harm", harm
         (left,) = self._lint(fixed, [printing]).values()
         after = _occurrences(left)
-        for each in left:
+        known = {each["fingerprint"] for each in findings if each is not finding}
+        for each in sorted(left, key=lambda each: each["fingerprint"] in known):
             rule = each["rule"]
             if rule == finding["rule"] and after[rule] >= before[rule]:
                 return "does not end the finding", f"{each['message']}; {each['fix']}"

@@ -5,7 +5,7 @@ from functools import cache
 
 from .query import Query, Step
 from .session import Execution
-from .tables import TABLES
+from .tables import TABLES, reading
 
 LINE = re.compile(r"^([ :+-]*)(?:\*\(\d+\) )?([A-Z].*)", re.MULTILINE)
 ONE_PARTITION = re.compile(r"Exchange (SinglePartition|\w+\((.*, )?1\),)|Coalesce 1$|.*\[numPartitions=1\]")
@@ -39,7 +39,7 @@ def _work_in_one_task(execution, pattern=""):
 
 
 def _scan_filters(execution, field):
-    """Pairs of a table and what its scan lists in that field, besides the null tests that Spark infers."""
+    """Pairs of a table and a term that its scan lists in that field."""
     found = set()
     for block in re.split(r"\n\(\d+\) ", execution.plan("formatted"))[1:]:
         table = re.match(r"Scan (?:\w+ spark_catalog\.default\.|JDBCRelation\()(\w+)", block)
@@ -53,27 +53,25 @@ def _scan_filters(execution, field):
 
 @cache
 def _skips_by(session, table, column):
-    """Whether the source reads no row for a condition on the column that no row meets."""
+    """Whether the source reads fewer rows when the column must equal one of its values."""
     if TABLES[table].source == "orc":  # it skips 1,000 rows at the least
-        return TABLES[table].columns.get(column) != "collated"
-    source = f'spark.read.jdbc(url, "{table}")' if TABLES[table].source == "jdbc" else f'spark.table("{table}")'
-    name = column if "`" in column or "." in column else f"`{column}`"
-    low = f"{source}.agg(F.min({name!r}).cast('string')).first()[0]"
-    probe = Execution(session, Query(Step("read", f"{source}.where(F.col({name!r}) < {low})"), (), ()))
-    return probe.rows_read == 0
+        return True
+    source = reading(TABLES[table])
+    value = f'F.lit({source}.agg(F.max({column!r}).cast("string")).first()[0])'
+    typed = f"{value}.cast({source}.select({column!r}).dtypes[0][1])"
+    whole, probe = (Step("read", code) for code in (source, f"{source}.where(F.col({column!r}) == {typed})"))
+    return Execution(session, Query(probe)).rows_read < Execution(session, Query(whole)).rows_read
 
 
 def _pushes_filter(before, after):
     if after.rows_read < before.rows_read or _scan_count(after) < _scan_count(before):
         return True
-    # These rows happen to leave nothing to skip. Then other rows must be skipped by what is now pushed.
-    new = _scan_filters(after, "PushedFilters") - _scan_filters(before, "PushedFilters")
-    columns = ((table, column) for table, term in new for column in re.findall(r"\(([^(),]+)[,)]", term))
-    return any(
-        _skips_by(after.session, *each)
-        for each in columns
-        if each[1].strip("`").split(".")[0] in TABLES[each[0]].columns
-    )
+    # These rows happen to leave nothing to skip. What is now pushed must be able to skip others.
+    for table, term in _scan_filters(after, "PushedFilters") - _scan_filters(before, "PushedFilters"):
+        columns = re.findall(r"(?:Equal\w*|Than|With|Contains|In|Null)\(([^(),]+)", term.replace("IsNotNull", ""))
+        if columns and all(_skips_by(after.session, table, column) for column in columns):
+            return True
+    return False
 
 
 def _scan_count(execution):

@@ -107,8 +107,8 @@ def as_python(step):
 @dataclass(frozen=True)
 class Query:
     last: Step
-    settings: tuple  # of names and values
-    modes: tuple  # in which its plan is linted
+    settings: tuple = ()  # of names and values
+    modes: tuple = ()  # in which its plan is linted
     sink: str = None  # the table that it overwrites
     is_ordered: bool = False  # the order of its rows is part of the result
 

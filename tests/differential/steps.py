@@ -5,17 +5,16 @@ from dataclasses import replace
 from . import conditions
 from .frame import INTEGERS, NUMBERS, TIMES, Column, Frame, expression, in_python, in_sql
 from .query import Step
+from .tables import reading
 from .values import quoted
 
 MAX_COLUMNS = 5
 
 
 def read(random, table):
-    if table.source == "jdbc":
-        option = '.option("pushDownPredicate", "false")' if random.chance(0.1) else ""
-        step = Step("read", f'spark.read{option}.jdbc(url, "{table.name}")', table=table.name)
-    else:
-        step = Step("read", f'spark.read.table("{table.name}")', table.name, table=table.name)
+    is_jdbc = table.source == "jdbc"
+    options = '.option("pushDownPredicate", "false")' if is_jdbc and random.chance(0.1) else ""
+    step = Step("read", reading(table, options), None if is_jdbc else table.name, table=table.name)
     return Frame(step, tuple(Column(name, kind, name, name == "id") for name, kind in table.columns.items()), random)
 
 

@@ -112,6 +112,12 @@ def _create(spark, table, rows):
         spark.sql(f"INSERT INTO {table.name} SELECT * FROM new_rows")
 
 
+def reading(table, options=""):
+    """The code that reads it."""
+    call = f'jdbc(url, "{table.name}")' if table.source == "jdbc" else f'table("{table.name}")'
+    return f"spark.read{options}.{call}"
+
+
 def available(spark_major):
     return [table for table in TABLES.values() if table.since_spark <= spark_major]
 
