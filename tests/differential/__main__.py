@@ -15,7 +15,7 @@ from .session import Execution, Refused, Session
 from .shapes import SHAPES
 from .shrink import shrink
 
-COLUMNS = ("safe", "conditional", "faults")
+COLUMNS = ("safe", "conditional", "moved", "faults")
 
 
 def parse_arguments():
@@ -63,8 +63,9 @@ def main(options, folder):
                 print(f"  refused: {error}")
         for verdict in verdicts:
             rule = verdict.finding["rule"]
-            by_rule[rule].update([verdict.finding["applicability"], *["faults"] * bool(verdict.fault)])
+            by_rule[rule].update({verdict.finding["applicability"]: 1, "moved": int(verdict.was_moved)})
             if verdict.fault:
+                by_rule[rule]["faults"] += 1
                 shown = shrink(judge, verdict) if options.shrink and (rule, verdict.fault) not in kinds else verdict
                 kinds.add((rule, verdict.fault))
                 print(f"FAULT in query {number} of seed {options.seed}: {shown}\n", flush=True)

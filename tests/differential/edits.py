@@ -69,6 +69,19 @@ def _rewritten(query, edit):
     return [fixed for _, fixed in sorted(options, key=lambda option: -option[0])]
 
 
+def _moved_to_the_read(query, plan, edit):
+    """A column that is renamed or redefined, tested and then dropped leaves no trace in a physical plan. The fix then
+    quotes a condition that the user did not write, in the table's names, and it is at the read that those apply."""
+    steps, wanted = query.last.walk(), words_of(edit["target"])
+    tests = [each for step in steps if step.kind in ("filter", "join") for each in step.expressions]
+    tested = frozenset().union(*(words_of(each.sql) for each in tests if words_of(" ".join(each.origins)) & wanted))
+    aliases = {each.alias.strip("`") for step in steps for each in step.expressions if words_of(each.alias) & tested}
+    if edit["operator"] != "Filter" or not aliases or any(f" AS {alias}#" in plan for alias in aliases):
+        return []
+    reads = _steps(query, replace(operator_at(plan, edit["line"]), name="Scan"), edit)
+    return [query.with_step(read, read.followed_by(f".where({edit['code']!r})", kind="moved")) for read in reads]
+
+
 def _with_input(step, index, new):
     return replace(step, inputs=tuple(new if each == index else old for each, old in enumerate(step.inputs)))
 
@@ -104,7 +117,7 @@ def _readings(query, plan, edit):
     if edit["action"] == "append" or (is_at_write and edit["action"] == "insert-before"):
         return [replace(query, last=query.last.followed_by(edit["code"]))]
     if edit["action"] == "rewrite":
-        return _rewritten(query, edit)
+        return _rewritten(query, edit) + _moved_to_the_read(query, plan, edit)
     return [query.with_step(step, _edited(step, edit)) for step in _steps(query, operator_at(plan, edit["line"]), edit)]
 
 

@@ -9,7 +9,7 @@ from .query import Query
 from .session import Execution, Refused
 from .shapes import ADAPTIVE_THRESHOLD
 
-MAX_READINGS = 4
+MAX_READINGS = 8
 
 
 @dataclass(frozen=True)
@@ -32,6 +32,10 @@ class Verdict:
     fixed: Query = None
     fault: str = None  # its kind; None when the fix held
     evidence: str = ""
+
+    @property
+    def was_moved(self):
+        return bool(self.fixed) and any(step.kind == "moved" for step in self.fixed.last.walk())
 
     def __str__(self):
         return "\n".join(
