@@ -110,4 +110,4 @@ def harm(promises, before, after):
     if "fewer-shuffles" in promises and _work_in_one_task(after, COSTLY_WORK) > _work_in_one_task(before, COSTLY_WORK):
         return "more work in a single task"
     buys_with_shuffles = {"more-tasks", "fewer-files-written", "fewer-nested-loops", "fewer-broadcasts"} & {*promises}
-    return "more shuffles" if not buys_with_shuffles and BY_PLAN["fewer-shuffles"](after, before) else None
+    return "more shuffles" if promises and not buys_with_shuffles and BY_PLAN["fewer-shuffles"](after, before) else None

@@ -101,6 +101,8 @@ class Execution:
         self._insert = f"INSERT OVERWRITE TABLE {query.sink} SELECT * FROM {{rows}}"
         # A run changes what Spark prints, so these are kept.
         self._plans = {mode: self._explain(mode) for mode in {"simple", "formatted", *query.modes}}
+        if query.sink and "WriteFiles" not in self._plans["simple"]:  # EXPLAIN prints its error
+            raise Refused(self._plans["simple"][:300])
 
     def _explain(self, mode, has_run=False):
         if mode == "estimates":  # as the Python module joins them
