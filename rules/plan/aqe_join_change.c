@@ -7,12 +7,15 @@
 #include "fix/broadcast.h"
 #include "lint/rule.h"
 
+#define HASH_HINT ".hint(\"shuffle_hash\")"
+
 typedef struct join_change {
     pl_op *join, *planned;
     pl_op *paid[2];   // the shuffles that had run for its inputs; each may be NULL
     int side;         // to hint, or PL_UNKNOWN
     bool is_doubted;  // the other side could be built too, and no sizes say which is smaller
     bool is_filtered; // the side that was built is small only by a runtime filter, and the other is no choice
+    bool is_larger;   // than the other side, which cannot be built
 } join_change;
 
 static bool is_smaller(pl_size a, pl_size b) {
@@ -35,6 +38,7 @@ static join_change decide(pl_analysis *analysis, pl_op *join) {
         change.is_filtered = true;
     else
         change.is_doubted = has_choice && !pl_size_is_measured(pl_size_of(analysis, built));
+    change.is_larger = !has_choice && is_smaller(pl_size_of(analysis, other), pl_size_of(analysis, built));
     return change;
 }
 
@@ -48,17 +52,22 @@ static pl_fix advise(pl_lint *lint, const join_change *change) {
                                        "leave this join to AQE: %s is small only after a runtime bloom filter, which a "
                                        "broadcast hint would remove",
                                        rows));
-    if (pl_op_is(change->join, PL_OP_SHUFFLED_HASH_JOIN))
-        return pl_manual_fix(
-            pl_format(arena,
-                      "leave this join to AQE, which made the change at no cost; .hint(\"shuffle_hash\") "
-                      "on %s would keep it even when that side grows",
-                      rows));
-    pl_fix fix = pl_broadcast_fix(lint->analysis, change->join, (size_t)change->side);
+    bool is_broadcast = pl_op_is(change->join, PL_OP_BROADCAST_HASH_JOIN);
+    pl_fix fix =
+        is_broadcast
+            ? pl_broadcast_fix(lint->analysis, change->join, (size_t)change->side)
+            : pl_exact_fix(
+                  arena, 0,
+                  pl_reword(pl_insert_before(change->join, change->side, "the join", HASH_HINT),
+                            pl_format(arena, "to plan it from the start, add " HASH_HINT " to the side that reads %s",
+                                      rows)));
+    if (change->is_larger)
+        pl_fix_assume(arena, &fix, pl_format(arena, "what is read of %s stays this small", rows));
     pl_fix_mind_order(lint->analysis, &fix, change->join);
-    pl_fix_add_remark(arena, &fix,
-                      change->is_doubted ? "this text shows no sizes, so hint the other side if that is the smaller"
-                                         : "a hint holds even when that side grows");
+    if (change->is_doubted)
+        pl_fix_add_remark(arena, &fix, "this text shows no sizes, so hint the other side if that is the smaller");
+    else if (fix.applicability == PL_FIX_SAFE)
+        pl_fix_add_remark(arena, &fix, "a hint holds even when that side grows");
     return fix;
 }
 
@@ -78,9 +87,9 @@ static void report(pl_lint *lint, const join_change *change) {
         finding->bytes += pl_size_of(analysis, shuffle).bytes;
         saved += pl_broadcast_saves_shuffle(analysis, join, side);
     }
-    finding->message = pl_format(
-        lint->arena, "AQE replaced %s by %s at run time, joining %s to %s", pl_op_title(change->planned),
-        pl_op_title(join), pl_name_rows(analysis, pl_op_input(join, 0)), pl_name_rows(analysis, pl_op_input(join, 1)));
+    finding->message =
+        pl_format(lint->arena, "AQE replaced %s by %s at run time, joining %s to %s", pl_op_title(change->planned),
+                  pl_op_title(join), pl_name_join_input(analysis, join, 0), pl_name_join_input(analysis, join, 1));
     finding->at.label = "what ran";
     finding->fix = advise(lint, change);
     if (paid.len)

@@ -1,5 +1,6 @@
 #include "analysis/describe.h"
 #include "analysis/joins.h"
+#include "analysis/place.h"
 #include "analysis/tables.h"
 #include "base/units.h"
 #include "fix/advice.h"
@@ -11,6 +12,7 @@
 enum {
     NEAR_MISS_RATIO = 20,
     WRONG_SIDE_RATIO = 2,
+    HANDFUL_ROWS = 100, // a broadcast holds so few even at tens of MiB each
     MAX_LATER_JOINS = 8,
     NAMED_JOINS = 3
 };
@@ -31,11 +33,12 @@ typedef struct missed {
     pl_op *aggregate; // that uses it, and will shuffle its partial results instead; may be NULL
 } missed;
 
-typedef struct unjudged {
-    pl_ops joins;
+typedef struct visits {
+    pl_map covered; // by index, the later joins that an earlier one's fix hints too
+    pl_ops joins;   // that could not be judged
     pl_op *unsized; // a source under one of them that Spark cannot size
     pl_op *example; // an input to name in the hint
-} unjudged;
+} visits;
 
 static double threshold_in_force(const pl_lint *lint) {
     return pl_app_setting_number(lint->app, lint->query, PL_BROADCAST_THRESHOLD, lint->settings->broadcast_threshold);
@@ -47,9 +50,12 @@ static bool fits(const pl_lint *lint, pl_size size) {
            (size.bytes <= threshold_in_force(lint) && size.bytes < PL_LARGE_BROADCAST_BYTES);
 }
 
-// Spark's estimate of a join is the product of its inputs, which is no number to go by.
+// Spark's estimate of a join, like a row bound, is the product of its inputs, which is no number to go by.
 static bool is_inflated(pl_analysis *analysis, pl_op *input) {
-    return pl_size_of(analysis, input).evidence == PL_SIZE_ESTIMATE && pl_statistics_of(analysis, input)->is_joined;
+    pl_evidence evidence = pl_size_of(analysis, input).evidence;
+    const pl_statistics *stats = pl_statistics_of(analysis, input);
+    return stats->is_joined &&
+           (evidence == PL_SIZE_ESTIMATE || (evidence == PL_SIZE_ROW_BOUND && !stats->rows_are_exact));
 }
 
 static bool dwarfs(pl_analysis *analysis, pl_op *large, pl_size small) {
@@ -87,6 +93,23 @@ static small_side find_small_side(const pl_lint *lint, pl_op *join) {
     return found;
 }
 
+static bool is_partitioned_write(pl_analysis *analysis, pl_op *op) {
+    (void)analysis;
+    return pl_op_has_items(op, PL_PARTITION_BY);
+}
+
+// Then each folder gets one file from the shuffle join, and after a broadcast it would get one from every task.
+static bool writes_by_key(pl_analysis *analysis, pl_op *join) {
+    pl_op *write = pl_find_between(analysis, join, NULL, is_partitioned_write);
+    pl_exprs keys = pl_join_keys(join, 0);
+    if (!write || keys.count != 1)
+        return false;
+    for (const pl_expr *column = pl_expr_child(pl_op_expr(write, PL_PARTITION_BY), 0); column; column = column->next)
+        if (pl_str_equal_nocase(column->name, keys.items[0]->name))
+            return true;
+    return false;
+}
+
 // False if what follows the join needs the large side shuffled on the key anyway, as a window does.
 static bool follow_partitioning(const pl_lint *lint, missed *found) {
     pl_op *join = found->small.join, *user = pl_partitioning_user(lint->analysis, join);
@@ -98,7 +121,10 @@ static bool follow_partitioning(const pl_lint *lint, missed *found) {
         PL_PUSH(lint->arena, found->later, next);
     }
     found->aggregate = user;
-    return !user || (pl_op_has(user, PL_IS_AGGREGATE) && !pl_op_may_hold(user, PL_FUNCTIONS, PL_A_COLLECT));
+    if (!user)
+        return !writes_by_key(lint->analysis, join);
+    return pl_op_has(user, PL_IS_AGGREGATE) && !pl_op_may_hold(user, PL_FUNCTIONS, PL_A_COLLECT) &&
+           !pl_partitioning_user(lint->analysis, user);
 }
 
 // Inputs that are bucketed alike are joined where they lie, which a broadcast would not improve.
@@ -140,9 +166,10 @@ static const char *assume_size(const pl_lint *lint, const small_side *small) {
     if (!small->fits)
         return pl_format(lint->arena, "the driver and each executor have room for a few times %s",
                          pl_format_bytes(lint->arena, small->size.bytes));
-    if (!small->size.is_guess)
+    double count = pl_statistics_of(lint->analysis, input)->max_rows;
+    if (!small->size.is_guess || count <= HANDFUL_ROWS)
         return NULL;
-    double row_bytes = lint->settings->broadcast_threshold / pl_statistics_of(lint->analysis, input)->max_rows;
+    double row_bytes = lint->settings->broadcast_threshold / count;
     return pl_format(lint->arena, "these rows of %s average under %s", rows, pl_format_bytes(lint->arena, row_bytes));
 }
 
@@ -156,6 +183,9 @@ static pl_fix advise(const pl_lint *lint, const missed *found) {
                         pl_reword(pl_broadcast_hint(analysis, next->join, (size_t)next->side),
                                   pl_format(lint->arena, "do the same for %s in %s", rows, pl_op_title(next->join))));
     }
+    // The aggregate's new shuffle takes the place of the large side's.
+    if (found->aggregate && !pl_broadcast_saves_shuffle(analysis, found->small.join, (size_t)found->small.side))
+        fix.promises = 0;
     pl_fix_assume(lint->arena, &fix, assume_size(lint, &found->small));
     pl_fix_mind_order(analysis, &fix, found->small.join);
     return fix;
@@ -179,10 +209,10 @@ static void report(pl_lint *lint, const missed *found) {
     const char *large_rows = is_inflated(analysis, large)
                                  ? pl_format(lint->arena, "every row of %s", pl_name_rows(analysis, large))
                                  : pl_describe_rows(analysis, large);
-    const char *small_rows =
-        found->small.size.evidence != PL_SIZE_ROW_BOUND && found->small.size.is_bound
-            ? pl_format(lint->arena, "%s (%s)", pl_name_rows(analysis, small), pl_describe_size(analysis, small))
-            : pl_describe_rows(analysis, small);
+    const char *name = pl_name_join_input(analysis, join, side), *size = pl_describe_size(analysis, small);
+    const char *small_rows = found->small.size.evidence != PL_SIZE_ROW_BOUND && found->small.size.is_bound
+                                 ? pl_format(lint->arena, "%s (%s)", name, size)
+                                 : pl_format(lint->arena, "%s of %s", size, name);
     const char *keys = pl_show_join_keys(analysis, join);
     finding->message = pl_format(lint->arena, "Spark %s %s to join it with %s, which %s be broadcast",
                                  pl_own_input_shuffle(analysis, join, !side) ? "shuffles" : "reads", large_rows,
@@ -195,10 +225,12 @@ static void report(pl_lint *lint, const missed *found) {
     if (!found->small.fits || !found->saves_shuffle)
         finding->severity = PL_INFO;
     pl_relate(lint, finding, pl_own_input_shuffle(analysis, join, side), pl_describe_rows(analysis, small));
+    PL_EACH (i, found->later)
+        pl_relate(lint, finding, found->later.items[i].join, "needs the same shuffle, unless it is broadcast too");
 }
 
 static void remember_unjudged(pl_lint *lint, pl_op *join, pl_op *input) {
-    unjudged *state = lint->state = lint->state ? lint->state : PL_NEW(lint->arena, unjudged);
+    visits *state = lint->state;
     PL_PUSH(lint->arena, state->joins, join);
     for (size_t side = 0; side < 2 && !state->unsized; side++)
         if (pl_can_broadcast(pl_arguments_of(join)->join_type, side))
@@ -208,7 +240,8 @@ static void remember_unjudged(pl_lint *lint, pl_op *join, pl_op *input) {
 }
 
 static void visit(pl_lint *lint, pl_op *join) {
-    if (join->lacks_inputs || joins_buckets(lint->analysis, join))
+    visits *state = lint->state = lint->state ? lint->state : PL_NEW(lint->arena, visits);
+    if (join->lacks_inputs || pl_map_get(&state->covered, join->index) || joins_buckets(lint->analysis, join))
         return;
     missed found = {find_small_side(lint, join)};
     if (found.small.side == PL_UNKNOWN) {
@@ -217,13 +250,16 @@ static void visit(pl_lint *lint, pl_op *join) {
         return;
     }
     found.saves_shuffle = pl_broadcast_saves_shuffle(lint->analysis, join, !found.small.side);
-    if (!found.saves_shuffle || follow_partitioning(lint, &found))
-        report(lint, &found);
+    if (found.saves_shuffle && !follow_partitioning(lint, &found))
+        return;
+    PL_EACH (i, found.later)
+        *pl_map_slot(lint->arena, &state->covered, found.later.items[i].join->index) = join;
+    report(lint, &found);
 }
 
 static void finish(pl_lint *lint) {
-    const unjudged *state = lint->state;
-    if (!state)
+    const visits *state = lint->state;
+    if (!state || !state->joins.count)
         return;
     pl_buf reason = {.arena = lint->arena};
     size_t count = state->joins.count, named = count > NAMED_JOINS ? NAMED_JOINS : count;

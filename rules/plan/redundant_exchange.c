@@ -113,9 +113,8 @@ static bool computes(pl_analysis *analysis, pl_op *op) {
 static bool does_work(pl_analysis *analysis, pl_op *shuffle, pl_op *next) {
     const pl_work *before = pl_work_of(analysis, pl_op_input(shuffle, 0));
     // A range shuffle runs the stage below it twice, first for a sample, and so would each reader of a reused one.
-    bool is_read_again = shuffle->reusers.count ||
-                         (pl_op_is(next, PL_OP_SHUFFLE) && pl_op_partitioning_kind(next) == PL_RANGE_PARTITIONING);
-    if (before->costly && is_read_again)
+    bool is_sampled = pl_op_is(next, PL_OP_SHUFFLE) && pl_op_partitioning_kind(next) == PL_RANGE_PARTITIONING;
+    if (before->costly && (is_sampled || pl_is_shared(analysis, shuffle)))
         return true;
     bool had_one_task = before->serial || (shuffle->measured && shuffle->measured->stage->partitions == 1 &&
                                            pl_find_between(analysis, shuffle, next, is_heavy));
@@ -144,7 +143,7 @@ static bool has_keys_already(pl_analysis *analysis, pl_op *shuffle) {
     // A rebalance also splits the partitions of frequent keys.
     if (origin == PL_ORIGIN_REBALANCE && !pl_is_unique_on(analysis, shuffle, &made.keys.items[0]))
         return false;
-    if (shuffle->reusers.count && pl_work_of(analysis, pl_op_input(shuffle, 0))->costly)
+    if (pl_work_of(analysis, pl_op_input(shuffle, 0))->costly && pl_is_shared(analysis, shuffle))
         return false;
     PL_EACH (i, shuffle->reusers)
         if (feeds_work(analysis, shuffle->reusers.items[i]))
@@ -314,6 +313,8 @@ static void report(pl_lint *lint, const redundancy *found) {
         pl_format(lint->arena, "%s|%s", pl_identify_repartition(shuffle), pl_identify_rows(analysis, shuffle)));
     const char *call = pl_name_repartition(analysis, shuffle), *predicate = REPORT[found->fault](lint, finding, found);
     pl_partitioning made = pl_shuffle_partitioning(shuffle);
+    if (pl_arguments_of(shuffle)->origin == PL_ORIGIN_REPARTITION && made.kind == PL_HASH_PARTITIONING)
+        pl_fix_add_remark(lint->arena, &finding->fix, "in SQL, it is DISTRIBUTE BY, CLUSTER BY or a REPARTITION hint");
     finding->message =
         pl_format(lint->arena, "%s of %s %s", call + (*call == '.'), pl_name_rows(analysis, shuffle), predicate);
     finding->at.label = pl_show_partitioning(analysis, &made);

@@ -21,6 +21,7 @@ typedef enum cause {
     GROUP_FUNCTION,
     EARLY_STEP,         // a repartition(1) or coalesce(1) with work after it
     STEP_BEFORE_WINDOW, // and that work needs one partition by itself
+    STEP_BEFORE_SORT,   // or it makes a local sort a global one
     LAST_STEP,          // which the user wants for one file, and whose task does nothing else
     LAST_COALESCE,      // whose task also does the work before it
 } cause;
@@ -30,7 +31,9 @@ typedef struct one_task {
     pl_op *op;
     pl_op *rows; // where they are best measured
     const pl_expr *call;
-    bool is_total; // every function of the window gives all rows the same value
+    bool is_total;   // every function of the window gives all rows the same value
+    bool is_running; // the first counts or adds up the rows so far
+    size_t functions;
 } one_task;
 
 static bool is_unbounded(pl_analysis *analysis, const pl_op *op) {
@@ -78,7 +81,14 @@ static one_task decide_window(pl_analysis *analysis, pl_op *window) {
             continue;
         pl_window_function function = pl_window_function_of(analysis->arena, item);
         found.is_total &= pl_frame_is_whole_partition(&function);
-        found.call = found.call ? found.call : pl_function_call(item);
+        found.functions++;
+        if (found.call)
+            continue;
+        found.call = pl_function_call(item);
+        found.is_running = function.lower.kind == PL_UNBOUNDED && function.upper.kind == PL_CURRENT_ROW &&
+                           function.order_spec.count && function.order_spec.items[0]->first->kind != PL_EXPR_LITERAL &&
+                           (pl_expr_is_call(found.call, "sum") || pl_expr_is_call(found.call, "count") ||
+                            pl_expr_is_call(found.call, "row_number") || pl_expr_is_call(found.call, "rank"));
     }
     return found;
 }
@@ -97,18 +107,26 @@ static bool is_aggregate_or_keyless_window(pl_analysis *analysis, pl_op *op) {
 }
 
 static one_task decide_step(pl_analysis *analysis, pl_op *step) {
-    if (!is_unbounded(analysis, step))
+    const pl_work *work = pl_work_of(analysis, pl_op_input(step, 0));
+    pl_op *next = pl_next_step(analysis, step);
+    // The task of a coalesce stops as soon as a limit has its rows.
+    bool stops_early = pl_op_is(step, PL_OP_COALESCE) && !work->parallel &&
+                       (pl_op_is(next, PL_OP_COLLECT_LIMIT) || pl_op_is(next, PL_OP_LOCAL_LIMIT));
+    if (!is_unbounded(analysis, step) || work->serial || stops_early)
         return (one_task){NO_CAUSE};
     if (!pl_is_last_step(analysis, step)) {
         const pl_op *end = pl_find_between(analysis, step, NULL, is_aggregate_or_keyless_window);
-        return (one_task){pl_op_is(end, PL_OP_WINDOW) ? STEP_BEFORE_WINDOW : EARLY_STEP, step, step};
+        if (pl_op_is(end, PL_OP_WINDOW))
+            return (one_task){STEP_BEFORE_WINDOW, step, step};
+        bool is_sorted =
+            next && pl_work_of(analysis, next)->user_sort == next && pl_arguments_of(next)->global == PL_FLAG_FALSE;
+        return (one_task){is_sorted ? STEP_BEFORE_SORT : EARLY_STEP, step, step};
     }
-    const pl_work *work = pl_work_of(analysis, pl_op_input(step, 0));
     bool only_copies = !work->parallel && !work->reads_shuffle;
     if (pl_op_is(step, PL_OP_COALESCE) && (work->parallel || only_copies))
         return (one_task){LAST_COALESCE, step, step};
     // After work that ran in parallel, or before a sort, this is the way to make one file.
-    bool is_needless = only_copies && !pl_op_is(pl_next_step(analysis, step), PL_OP_SORT);
+    bool is_needless = only_copies && !pl_op_is(next, PL_OP_SORT);
     return (one_task){is_needless || holds_at_least(analysis, step, SLIGHT_BYTES) ? LAST_STEP : NO_CAUSE, step, step};
 }
 
@@ -127,17 +145,25 @@ static const char *name_step(pl_analysis *analysis, pl_op *step) {
     return pl_op_is(step, PL_OP_SHUFFLE) ? pl_name_repartition(analysis, step) : ".coalesce(1)";
 }
 
-static const char *advise_window(pl_lint *lint, const one_task *found) {
+static pl_fix advise_window(pl_lint *lint, const one_task *found) {
+    pl_arena *arena = lint->arena;
     if (found->is_total && found->call)
-        return pl_format(lint->arena,
-                         "compute %s once with .agg(...) and crossJoin that one row, or in SQL as a scalar subquery",
-                         pl_sql_show(lint->analysis, found->op, found->call));
-    return pl_format(lint->arena,
-                     "if the function may start anew for each key, give the window one, as in "
-                     "Window.partitionBy(\"key\") or OVER (PARTITION BY key)%s; this changes the result",
-                     pl_expr_is_call(found->call, "row_number")
-                         ? ", or for ids that need only be unique use F.monotonically_increasing_id()"
-                         : "");
+        return pl_manual_fix(pl_format(
+            arena, "compute %s%s once with .agg(...) and crossJoin that one row, or in SQL as a scalar subquery",
+            pl_sql_show(lint->analysis, found->op, found->call), found->functions > 1 ? " and the others" : ""));
+    pl_fix fix =
+        pl_manual_fix(pl_format(arena,
+                                "give the window a key, as in Window.partitionBy(\"key\") or OVER (PARTITION BY "
+                                "key)%s; this changes the result",
+                                pl_expr_is_call(found->call, "row_number")
+                                    ? ", or for ids that need only be unique use F.monotonically_increasing_id()"
+                                    : ""));
+    if (found->is_running)
+        pl_fix_add_remark(
+            arena, &fix,
+            "to keep it, partition the window by a range of its order, such as the day, and add the total "
+            "of all earlier ranges from a small aggregate");
+    return fix;
 }
 
 static pl_fix advise_last_coalesce(pl_lint *lint, pl_op *coalesce) {
@@ -145,7 +171,7 @@ static pl_fix advise_last_coalesce(pl_lint *lint, pl_op *coalesce) {
     if (work->parallel && work->user_sort)
         return pl_manual_fix("for one sorted file, take out the sort and .coalesce(1), and end with "
                              ".repartition(1).sortWithinPartitions(...) on the same keys");
-    pl_fix fix = pl_exact_fix(lint->arena, PL_MORE_TASKS,
+    pl_fix fix = pl_exact_fix(lint->arena, work->parallel ? PL_MORE_TASKS : 0,
                               work->parallel ? pl_replace_step(coalesce, ".coalesce(1)", ".repartition(1)")
                                              : pl_remove_step(coalesce, ".coalesce(1)"));
     pl_fix_assume(lint->arena, &fix, work->parallel ? NULL : "the result need not be one file");
@@ -157,7 +183,7 @@ static pl_fix advise_last_coalesce(pl_lint *lint, pl_op *coalesce) {
 
 static pl_fix advise(pl_lint *lint, const one_task *found) {
     if (found->cause == WINDOW)
-        return pl_manual_fix(advise_window(lint, found));
+        return advise_window(lint, found);
     if (found->cause == GROUP_FUNCTION)
         return pl_manual_fix(
             "use built-in aggregates, which every task starts on its own rows, or group by a key, as in "
@@ -170,7 +196,14 @@ static pl_fix advise(pl_lint *lint, const one_task *found) {
                                        "the window after it needs one task too, so first give that a partition key, "
                                        "which changes the result, and then remove %s",
                                        step));
-    pl_fix fix = pl_exact_fix(lint->arena, PL_MORE_TASKS, pl_remove_step(found->op, step));
+    if (found->cause == STEP_BEFORE_SORT)
+        return pl_manual_fix(
+            pl_format(lint->arena,
+                      "move %s and the .sortWithinPartitions(...) after it to the end of the query; this "
+                      "changes the result if a step between depends on that order",
+                      step));
+    pl_fix fix =
+        pl_exact_fix(lint->arena, found->cause == EARLY_STEP ? PL_MORE_TASKS : 0, pl_remove_step(found->op, step));
     pl_fix_assume(lint->arena, &fix, found->cause == LAST_STEP ? "the result need not be one file" : NULL);
     pl_fix_mind_order(lint->analysis, &fix, found->op);
     if (found->cause == EARLY_STEP && fix.applicability != PL_FIX_MANUAL)

@@ -6,6 +6,7 @@
 #include "fix/advice.h"
 #include "fix/sql.h"
 #include "lint/rule.h"
+#include "plan/function.h"
 
 typedef struct wasted_sort {
     pl_op *sort, *shuffle; // that undoes it
@@ -81,9 +82,9 @@ static pl_fix advise(pl_lint *lint, const wasted_sort *found) {
     if (reader && reader->call && (reader->use == PL_ORDER_PICKS_ROW || reader->use == PL_ORDER_FILLS_LIST))
         return pl_manual_fix(pl_format(
             arena,
-            "%s reads the rows after the shuffle, in no sure order: sort after the shuffle, or in the window's "
+            "%.*s() reads the rows after the shuffle, in no sure order: sort after the shuffle, or in the window's "
             "ORDER BY, and then remove %s; this can change the result",
-            pl_sql_show(lint->analysis, reader->op, reader->call), name_step(found)));
+            PL_STR_ARG(pl_function_name(reader->call)), name_step(found)));
     if (found->ends_query && found->is_global && keys && !reader &&
         pl_shuffle_partitioning(found->shuffle).count == 1 &&
         pl_op_skip_up(pl_op_consumer(found->sort)) == found->shuffle)
@@ -91,6 +92,8 @@ static pl_fix advise(pl_lint *lint, const wasted_sort *found) {
     pl_fix fix = pl_exact_fix(arena, PL_FEWER_SORTS | (found->is_global ? PL_FEWER_SHUFFLES : 0),
                               pl_remove_step(found->sort, name_step(found)));
     pl_fix_mind_order(lint->analysis, &fix, found->sort);
+    if (fix.applicability == PL_FIX_MANUAL)
+        return fix;
     pl_fix_add_remark(arena, &fix,
                       found->ends_query
                           ? pl_format(arena,

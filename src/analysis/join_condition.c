@@ -62,6 +62,24 @@ static pl_exprs joinable_arms(pl_analysis *analysis, pl_op *join, const pl_expr 
     return arms;
 }
 
+static bool tests_null(const pl_expr *test, const pl_expr *value) {
+    return pl_expr_is_call(test, "isnull") && pl_expr_equal(test->first, value);
+}
+
+// The equality of "a = b OR (a IS NULL AND b IS NULL)", in any order; or NULL.
+static const pl_expr *null_safe_equality(pl_analysis *analysis, pl_op *join, const pl_expr *term) {
+    if (!pl_expr_is_binary(term, "OR") || term->count != 2)
+        return NULL;
+    bool is_first = pl_expr_is_binary(term->first, "=");
+    const pl_expr *equality = is_first ? term->first : term->last, *nulls = is_first ? term->last : term->first;
+    if (!is_key_equality(analysis, join, equality) || !pl_expr_is_binary(nulls, "AND") || nulls->count != 2)
+        return NULL;
+    return (tests_null(nulls->first, equality->first) && tests_null(nulls->last, equality->last)) ||
+                   (tests_null(nulls->first, equality->last) && tests_null(nulls->last, equality->first))
+               ? equality
+               : NULL;
+}
+
 // Spark spells NOT IN as "(a = b) OR isnull((a = b))".
 static bool is_null_aware(const pl_expr *expr) {
     return pl_expr_is_call(expr, "isnull") && pl_expr_is_binary(expr->first, "=");
@@ -95,6 +113,9 @@ pl_join_condition pl_join_condition_of(pl_analysis *analysis, pl_op *join) {
     pl_expr_split(analysis->arena, whole, "AND", &terms);
     for (size_t i = 0; type != PL_JOIN_UNKNOWN && type != PL_JOIN_LEFT_SINGLE && i < terms.count; i++) {
         const pl_expr *term = terms.items[i];
+        const pl_expr *equality = null_safe_equality(analysis, join, term);
+        if (equality)
+            return (pl_join_condition){PL_NULL_SAFE_CONDITION, equality, .has_other_terms = terms.count > 1};
         pl_exprs arms = joinable_arms(analysis, join, term);
         if (arms.count > 1)
             return (pl_join_condition){PL_OR_CONDITION, term, arms, terms.count > 1};

@@ -27,7 +27,8 @@ typedef enum pl_condition_form {
     PL_PYTHON_CONDITION,   // none, but a Python UDF follows, which is where Spark puts one that was the condition
     PL_EQUALITY_CONDITION, // it has a key, which a hint or a scalar subquery keeps Spark from using
     PL_NOT_IN_CONDITION,
-    PL_OR_CONDITION, // each arm has a key
+    PL_NULL_SAFE_CONDITION, // "a = b OR (a IS NULL AND b IS NULL)", whose equality is the term
+    PL_OR_CONDITION,        // each arm has a key
     PL_ARRAY_CONDITION,
     PL_RANGE_CONDITION,
     PL_OTHER_CONDITION,

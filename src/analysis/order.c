@@ -1,6 +1,8 @@
 #include "analysis/order.h"
 
 #include "analysis/joins.h"
+#include "analysis/lineage.h"
+#include "analysis/names.h"
 #include "analysis/properties.h"
 #include "analysis/statistics.h"
 #include "analysis/unique.h"
@@ -37,9 +39,8 @@ static void add(pl_arena *arena, readers *own, pl_order_reader reader) {
 static bool ignores_order(const pl_expr *aggregate) {
     return is_named(aggregate,
                     "approx_count_distinct avg bit_and bit_or bit_xor bitmap_construct_agg bitmap_or_agg "
-                    "bloom_filter_agg corr count covar_pop covar_samp kurtosis max min percentile percentile_cont "
-                    "percentile_disc pivotfirst product regr_intercept regr_r2 regr_slope regr_sxx regr_sxy regr_syy "
-                    "skewness std stddev stddev_pop stddev_samp sum try_avg try_sum var_pop var_samp variance");
+                    "bloom_filter_agg count max min percentile percentile_cont percentile_disc pivotfirst sum "
+                    "try_avg try_sum");
 }
 
 static pl_order_use use_of(const pl_expr *aggregate) {
@@ -54,8 +55,32 @@ static pl_order_use use_of(const pl_expr *aggregate) {
     return PL_ORDER_UNKNOWN_USE;
 }
 
-static bool is_group_id(const pl_expr *expr) {
-    return expr->kind == PL_EXPR_COLUMN && pl_str_is(expr->name, "gid");
+static bool tests_group_id(const pl_expr *expr) {
+    return pl_expr_is_binary(expr, "=") && pl_str_is(expr->first->name, "gid") && pl_str_is(expr->last->name, "0");
+}
+
+// Beside several DISTINCT aggregates, Spark passes each other one on with a first() of its only row.
+static bool is_sparks_first(pl_analysis *analysis, pl_op *aggregate, const pl_expr *item, const pl_expr *call) {
+    const pl_expr *test = is_named(call, "first") ? pl_expr_find(item, tests_group_id) : NULL;
+    return test && pl_op_is(pl_definition_of(analysis, aggregate, test->first).op, PL_OP_EXPAND);
+}
+
+// An RDD prints no types.
+static bool may_be_floating(pl_analysis *analysis, pl_op *op, const pl_expr *value) {
+    const pl_data_type *type = pl_type_of(analysis, op, value);
+    if (pl_type_is_known(type))
+        return pl_type_is_floating(type);
+    const pl_op *origin = pl_trace_column(analysis, op, value).op;
+    return origin && pl_is_source(origin);
+}
+
+// Floating-point addition depends on its order. A sum or an average of any other type is exact.
+static bool rounds(pl_analysis *analysis, pl_op *op, const pl_expr *call) {
+    if (is_named(call, "sum try_sum avg try_avg"))
+        return call->first && may_be_floating(analysis, op, call->first);
+    return is_named(call,
+                    "corr covar_pop covar_samp kurtosis product regr_intercept regr_r2 regr_slope regr_sxx regr_sxy "
+                    "regr_syy skewness std stddev stddev_pop stddev_samp var_pop var_samp variance");
 }
 
 // The step that starts the aggregate which this one goes on with, or else this one.
@@ -69,18 +94,48 @@ static pl_op *first_step(pl_op *aggregate) {
                : aggregate;
 }
 
-static void read_aggregate(pl_arena *arena, pl_op *op, readers *own) {
+static bool forgets_order(const pl_expr *expr) {
+    return expr->kind == PL_EXPR_CALL &&
+           is_named(expr, "sort_array array_sort size array_contains array_max array_min");
+}
+
+// Whether a list that this call collects reaches the results in the order of collection. "f(x)#4" stands for its value.
+static bool shows_list(const pl_expr *results, const pl_expr *call) {
+    if (results->kind == PL_EXPR_COLUMN)
+        return results->first && pl_expr_equal(results->first->first, call->first);
+    bool is_shown = false;
+    for (const pl_expr *child = results->first; child && !is_shown; child = child->next)
+        is_shown = !(child == results->first && child->kind == PL_EXPR_COLUMN && forgets_order(results)) &&
+                   shows_list(child, call);
+    return is_shown;
+}
+
+// As in sort_array(collect_list(x)) and size(collect_set(x)). Only formatted mode prints an aggregate's results.
+static bool hides_order_of_list(pl_op *aggregate, const pl_expr *call) {
+    const pl_expr *results = pl_op_expr(aggregate, PL_OUTPUT);
+    return is_named(call, "collect_list collect_set") && pl_arguments_of(aggregate)->phase == PL_PHASE_FINAL &&
+           results && !results->is_partial && pl_expr_find(results, forgets_order) && !shows_list(results, call);
+}
+
+static void read_aggregate(pl_analysis *analysis, pl_op *op, readers *own) {
+    pl_arena *arena = analysis->arena;
     pl_op *start = first_step(op);
     const pl_expr *functions = pl_op_expr(start, PL_FUNCTIONS);
     if (!functions)
         add(arena, own, (pl_order_reader){PL_ORDER_UNKNOWN_USE, op});
     for (const pl_expr *item = pl_expr_child(functions, 0); item; item = item->next) {
         const pl_expr *call = pl_function_call(item);
-        // Beside several DISTINCT aggregates, Spark passes each other one on with a first() of its only row.
-        bool is_sparks = call && is_named(call, "first") && pl_expr_find(item, is_group_id);
-        if (!call || !(ignores_order(call) || is_sparks))
-            add(arena, own, (pl_order_reader){call ? use_of(call) : PL_ORDER_UNKNOWN_USE, start, call});
+        if (!call)
+            add(arena, own, (pl_order_reader){PL_ORDER_UNKNOWN_USE, op});
+        else if (rounds(analysis, start, call))
+            add(arena, own, (pl_order_reader){PL_ORDER_ROUNDS, start, call});
+        else if (!ignores_order(call) && !is_sparks_first(analysis, start, item, call) &&
+                 !hides_order_of_list(op, call))
+            add(arena, own, (pl_order_reader){use_of(call), start, call});
     }
+    const pl_expr *random = pl_expr_find(pl_op_expr(op, PL_OUTPUT), pl_is_nondeterministic_call);
+    if (random)
+        add(arena, own, (pl_order_reader){PL_ORDER_MAKES_VALUES, op, random});
 }
 
 static void add_keys(pl_arena *arena, pl_exprs *keys, const pl_exprs *more) {
@@ -99,6 +154,10 @@ static void read_window_function(pl_analysis *analysis, pl_op *op, const pl_expr
         return;
     }
     bool counts_rows = window.frame_type != PL_RANGE_FRAME && !pl_frame_is_whole_partition(&window);
+    if (!counts_rows && rounds(analysis, op, call)) {
+        add(analysis->arena, own, (pl_order_reader){PL_ORDER_ROUNDS, op, call});
+        return;
+    }
     if (is_named(call, "rank dense_rank percent_rank cume_dist") || (ignores_order(call) && !counts_rows))
         return;
     pl_order_reader reader = {counts_rows ? PL_ORDER_MAKES_VALUES : use_of(call), op, call};
@@ -147,8 +206,7 @@ static readers read_operator(pl_analysis *analysis, pl_op *op) {
         break;
     case PL_OP_HASH_AGGREGATE:
     case PL_OP_SORT_AGGREGATE:
-        read_aggregate(arena, op, &own);
-        read_expression(arena, op, PL_OUTPUT, &own);
+        read_aggregate(analysis, op, &own);
         break;
     case PL_OP_WINDOW:
         if (!pl_op_expr(op, PL_FUNCTIONS))
@@ -196,7 +254,8 @@ static order_facts *facts_of(pl_analysis *analysis, pl_op *op) {
 }
 
 bool pl_reads_order(pl_analysis *analysis, pl_op *op) {
-    return facts_of(analysis, op)->own.count > 0;
+    const readers *own = &facts_of(analysis, op)->own;
+    return own->count > 1 || (own->count && own->items[0].use != PL_ORDER_ROUNDS);
 }
 
 // The operator that gets its rows in their order. One row has no order, and a semi join only probes its broadcast.
@@ -211,13 +270,12 @@ static pl_op *successor(pl_analysis *analysis, pl_op *op) {
     return consumer;
 }
 
-// The two steps of an aggregate or a limit are one reader to the user.
-static bool repeats(const pl_order_reader *reader, const pl_order_reader *later) {
-    for (const pl_op *op = later ? later->op : NULL; later && later->op == op; later = later->next)
-        if (later->use == reader->use &&
-            (reader->use == PL_ORDER_FILLS_LIMIT || (reader->call && pl_expr_equal(reader->call, later->call))))
-            return true;
-    return false;
+// The steps of an aggregate or a limit are one reader to the user, and the last stands for all.
+static bool is_early_step(const pl_order_reader *reader, pl_op *op, const pl_order_reader *later) {
+    if (pl_op_has(op, PL_IS_AGGREGATE) && reader->call && reader->use != PL_ORDER_MAKES_VALUES)
+        return !pl_str_equal(reader->call->name, pl_function_name(reader->call)) &&
+               pl_arguments_of(op)->phase != PL_PHASE_FINAL;
+    return reader->use == PL_ORDER_FILLS_LIMIT && later && later->use == PL_ORDER_FILLS_LIMIT;
 }
 
 static const pl_order_reader *link(pl_order_reader *reader, const pl_order_reader *next) {
@@ -247,7 +305,7 @@ static void finish(pl_analysis *analysis, pl_op *op, order_facts *facts) {
     }
     facts->from = facts->after;
     for (size_t i = facts->own.count; i-- > 0;)
-        if (!repeats(&facts->own.items[i], facts->after))
+        if (!is_early_step(&facts->own.items[i], op, facts->after))
             facts->from = link(&facts->own.items[i], facts->from);
     facts->is_done = true;
 }

@@ -1,5 +1,5 @@
 // What depends on the order of an operator's rows, or on the partitions that they are in. A fix that adds, removes or
-// changes a shuffle, a sort or a join strategy keeps a query's rows only if nothing does. Rounding is not counted.
+// changes a shuffle, a sort or a join strategy keeps a query's rows only if nothing does.
 #ifndef PL_ANALYSIS_ORDER_H
 #define PL_ANALYSIS_ORDER_H
 
@@ -13,6 +13,7 @@ typedef enum pl_order_use {
     PL_ORDER_FILLS_LIST,   // collect_list and the like
     PL_ORDER_FILLS_LIMIT,
     PL_ORDER_APPROXIMATES, // a sketch, which merges in order
+    PL_ORDER_ROUNDS,       // a sum of floating-point numbers, in its last digits
     // With these, another order gives other rows on almost any data.
     PL_ORDER_MAKES_VALUES, // ids, rand, or a running sum without ORDER BY
     PL_ORDER_DRAWS_SAMPLE,
@@ -28,7 +29,7 @@ typedef struct pl_order_reader {
     const struct pl_order_reader *sure; // the first from here on with which the rows are sure to change, or NULL
 } pl_order_reader;
 
-// Whether this operator by itself may make other rows from the same input in another order.
+// Whether this operator by itself may make other rows from the same input in another order, rounding aside.
 bool pl_reads_order(pl_analysis *analysis, pl_op *op);
 
 // The readers between the operator and the query's result, the nearest first. NULL proves that there is none. A shuffle

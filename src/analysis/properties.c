@@ -175,6 +175,8 @@ static pl_distribution required_by(pl_op *op, size_t side, const pl_properties *
     case PL_OP_GLOBAL_LIMIT:
         return (pl_distribution){PL_ALL_TUPLES};
     default:
+        if (pl_op_has(op, PL_READS_GROUPS))
+            return (pl_distribution){PL_CLUSTERED_DISTRIBUTION, .needs_order = true};
         return (pl_distribution){pl_op_has(op, PL_HIDES_DISTRIBUTION) ? PL_UNKNOWN_DISTRIBUTION
                                                                       : PL_UNSPECIFIED_DISTRIBUTION};
     }

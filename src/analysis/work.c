@@ -3,6 +3,7 @@
 #include "analysis/condition.h"
 #include "analysis/place.h"
 #include "analysis/properties.h"
+#include "analysis/subtree.h"
 #include "plan/function.h"
 
 static const pl_work NO_WORK = {0};
@@ -103,6 +104,24 @@ const pl_work *pl_work_of(pl_analysis *analysis, const pl_op *op) {
             analysis->work[order->items[i]->index] = derive(analysis, order->items[i]);
     }
     return op ? &analysis->work[op->index] : &NO_WORK;
+}
+
+bool pl_is_shared(pl_analysis *analysis, const pl_op *shuffle) {
+    if (shuffle->reusers.count || !pl_may_be_replanned(analysis, shuffle))
+        return shuffle->reusers.count > 0;
+    if (!analysis->shuffles_by_hash) {
+        analysis->shuffles_by_hash = PL_NEW(analysis->arena, pl_map);
+        PL_EACH (i, analysis->plan->ops) {
+            pl_op *op = analysis->plan->ops.items[i];
+            if (!pl_op_is(op, PL_OP_SHUFFLE) || !pl_op_runs(op))
+                continue;
+            void **slot = pl_map_slot(analysis->arena, analysis->shuffles_by_hash, pl_subtree_of(analysis, op)->hash);
+            size_t *count = *slot = *slot ? *slot : PL_NEW(analysis->arena, size_t);
+            ++*count;
+        }
+    }
+    const size_t *count = pl_map_get(analysis->shuffles_by_hash, pl_subtree_of(analysis, shuffle)->hash);
+    return count && *count > 1;
 }
 
 static bool is_step(pl_analysis *analysis, pl_op *op) {

@@ -15,6 +15,9 @@ typedef struct pl_work {
 
 const pl_work *pl_work_of(pl_analysis *analysis, const pl_op *op);
 
+// Whether several operators read this shuffle, or will once AQE has found that it is printed twice.
+bool pl_is_shared(pl_analysis *analysis, const pl_op *shuffle);
+
 // The first operator after it that is more than plumbing or a plain select; NULL if there is none.
 pl_op *pl_next_step(pl_analysis *analysis, const pl_op *op);
 // Whether its rows are the query's result or go to its write, with nothing but plain selects and sorts between.

@@ -5,6 +5,7 @@
 #include "analysis/order.h"
 #include "analysis/tables.h"
 #include "fix/sql.h"
+#include "plan/function.h"
 
 enum {
     SPELLED_READERS = 2,
@@ -78,6 +79,13 @@ const char *pl_identify_join(pl_analysis *analysis, pl_op *join) {
                      pl_identify_rows(analysis, pl_op_input(join, 1)));
 }
 
+const char *pl_name_join_input(pl_analysis *analysis, const pl_op *join, size_t side) {
+    const pl_op *input = pl_op_input(join, side);
+    return pl_format(analysis->arena, "%s%s",
+                     pl_statistics_of(analysis, input)->is_aggregated ? "an aggregate of " : "",
+                     pl_name_rows(analysis, input));
+}
+
 const char *pl_show_partitioning(pl_analysis *analysis, const pl_partitioning *partitioning) {
     const char *keys = partitioning->keys.count
                            ? pl_sql_show_all(analysis, partitioning->origin, &partitioning->keys.items[0], ", ")
@@ -115,21 +123,27 @@ const char *pl_show_join_keys(pl_analysis *analysis, pl_op *join) {
 static const char *assume_of(pl_analysis *analysis, const pl_order_reader *reader) {
     pl_arena *arena = analysis->arena;
     const char *call = reader->call ? pl_sql_show(analysis, reader->op, reader->call) : pl_op_title(reader->op);
+    pl_str function = reader->call ? pl_function_name(reader->call) : (pl_str){0};
     if (reader->call && reader->has_more_calls)
         call = pl_format(arena, "%s and the like", call);
     switch (reader->use) {
     case PL_ORDER_PICKS_ROW:
-        return pl_format(arena, "the rows of each group agree on the values for %s", call);
+        if (reader->has_more_calls || !reader->call || !reader->call->first)
+            return "first(), last() or dropDuplicates finds the same values in every row of a group";
+        return pl_format(arena, "%.*s() finds the same %s in every row of a group", PL_STR_ARG(function),
+                         pl_sql_show(analysis, reader->op, reader->call->first));
     case PL_ORDER_BREAKS_TIES:
         return reader->keys.count ? pl_format(arena, "no two rows tie on %s",
                                               pl_sql_show_all(analysis, reader->op, &reader->keys, ", "))
-                                  : pl_format(arena, "there are no ties in %s", call);
+                                  : pl_format(arena, "there are no ties in %.*s()", PL_STR_ARG(function));
     case PL_ORDER_FILLS_LIST:
         return pl_format(arena, "the order inside %s does not matter", call);
     case PL_ORDER_FILLS_LIMIT:
         return "any rows will do for the limit";
     case PL_ORDER_APPROXIMATES:
-        return pl_format(arena, "%s may vary within its error", call);
+        return pl_format(arena, "%.*s() may vary within its error", PL_STR_ARG(function));
+    case PL_ORDER_ROUNDS:
+        return pl_format(arena, "the last digits of %s may vary", call);
     case PL_ORDER_MAKES_VALUES:
         return pl_format(arena, "the values of %s may change", call);
     case PL_ORDER_DRAWS_SAMPLE:
@@ -149,8 +163,8 @@ void pl_fix_mind_order(pl_analysis *analysis, pl_fix *fix, pl_op *op) {
         return;
     if (reader->sure) {
         fix->applicability = PL_FIX_MANUAL;
-        fix->assumes = NULL;
         pl_fix_assume(analysis->arena, fix, assume_of(analysis, reader->sure));
+        fix->assumes = NULL;
         pl_fix_add_remark(analysis->arena, fix, "this changes the result");
         return;
     }

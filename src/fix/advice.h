@@ -14,6 +14,9 @@ const char *pl_repartition_into(pl_analysis *analysis, pl_op *shuffle, double co
 // typed.
 const char *pl_pyspark_columns(pl_analysis *analysis, const pl_op *op, const pl_exprs *columns);
 
+// "users", or "an aggregate of orders".
+const char *pl_name_join_input(pl_analysis *analysis, const pl_op *join, size_t side);
+
 // As pl_describe_partitioning, with the keys in the user's SQL.
 const char *pl_show_partitioning(pl_analysis *analysis, const pl_partitioning *partitioning);
 // "id = user_id"; empty when the keys are not shown.

@@ -34,17 +34,24 @@ static const char *table_to_hint(pl_analysis *analysis, pl_op *join, size_t side
     return table && is_plain && !(other && strcmp(table, other) == 0) ? table : NULL;
 }
 
+// IN and EXISTS become semi joins and the like, and a scalar subquery a left join with an aggregate.
+static bool may_be_subquery(pl_analysis *analysis, pl_op *join) {
+    pl_join_type type = pl_arguments_of(join)->join_type;
+    return pl_join_only_tests_left(type) || type == PL_JOIN_LEFT_SINGLE ||
+           (type == PL_JOIN_LEFT_OUTER && pl_statistics_of(analysis, pl_op_input(join, 1))->is_aggregated);
+}
+
 pl_fix_edit pl_broadcast_hint(pl_analysis *analysis, pl_op *join, size_t side) {
     pl_arena *arena = analysis->arena;
     const char *table = table_to_hint(analysis, join, side),
                *input = pl_format(arena, "the join's %s side", side ? "right" : "left");
     // A hint outside a subquery does not reach the tables in it.
-    const char *place =
-        pl_join_only_tests_left(pl_arguments_of(join)->join_type) ? ", inside the subquery if it is one" : "";
+    const char *place = may_be_subquery(analysis, join) ? ", inside the subquery if it is one" : "";
     const char *words =
-        table ? pl_format(arena,
-                          "join with F.broadcast(%s), or in SQL /*+ BROADCAST(%s) */ (by its alias if it has one%s)",
-                          table, table, place)
+        table ? pl_format(
+                    arena,
+                    "join with F.broadcast(%s), or in SQL /*+ BROADCAST(%s) */ (by its alias or view if it has one%s)",
+                    table, table, place)
               : pl_format(arena, "wrap %s in F.broadcast(...), or in SQL put /*+ BROADCAST(its_alias) */%s", input,
                           place);
     return pl_reword(pl_broadcast_input(join, (int)side, table ? table : input),

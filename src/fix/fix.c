@@ -105,7 +105,8 @@ void pl_fix_add_edit(pl_arena *arena, pl_fix *fix, pl_fix_edit edit) {
 void pl_fix_assume(pl_arena *arena, pl_fix *fix, const char *assumption) {
     if (!assumption)
         return;
-    fix->text = pl_format(arena, "if %s, %s", assumption, fix->text);
+    fix->text = fix->assumes ? pl_format(arena, "if %s, and %s", assumption, fix->text + strlen("if "))
+                             : pl_format(arena, "if %s, %s", assumption, fix->text);
     fix->rewrite = NULL;
     if (fix->applicability == PL_FIX_MANUAL)
         return;

@@ -112,6 +112,11 @@ pl_fix pl_join_condition_fix(pl_analysis *analysis, pl_op *join, const pl_join_c
     case PL_NOT_IN_CONDITION:
         return pl_manual_fix("write NOT EXISTS (SELECT 1 FROM ... WHERE a = b) in place of NOT IN; that changes the "
                              "result where these columns hold NULL, as NOT EXISTS then keeps more rows");
+    case PL_NULL_SAFE_CONDITION:
+        return pl_manual_fix(pl_format(
+            analysis->arena, "write %s <=> %s, or .eqNullSafe(), in place of the equality and its two tests for NULL",
+            pl_show_join_term(analysis, join, condition->term->first),
+            pl_show_join_term(analysis, join, condition->term->last)));
     case PL_OR_CONDITION:
         return pl_manual_fix(advise_alternatives(analysis, join, condition));
     case PL_ARRAY_CONDITION:

@@ -90,6 +90,7 @@ typedef enum pl_trait {
     PL_FOLDS_GROUPS = 1 << 16,    // user code that makes one row of each group
     PL_KEEPS_ROWS = 1 << 24,      // every row, unchanged: plumbing, a sort or an exchange
     PL_IS_PASS_THROUGH = 1 << 25, // plumbing within one task, which is no stage, subquery or shuffle read
+    PL_READS_GROUPS = 1 << 28,    // user code that needs its input clustered by keys
 } pl_trait;
 
 enum {
