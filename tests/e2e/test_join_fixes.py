@@ -1,0 +1,236 @@
+"""Which side a hint names, when it helps, and how a join without keys is split."""
+
+import pytest
+from made_logs import GIB, MIB, Log, Op, scan, shuffle, task
+from sketch import chain, fired, only, table, text
+from support import report
+
+CLICKS = table("clicks", "k#1:int v#2:string tags#3:array<int>")
+USERS = table("users", "id#11:int ref#12:int")
+BLOOM = "Filter might_contain(Subquery subquery#7, [id=#70], xxhash64(k#1, 42))"
+WINDOW = "Window [count(1) windowspecdefinition(k#1, specifiedwindowframe(RowFrame, unboundedpreceding$(), unboundedfollowing$())) AS w#9L], [k#1]"  # noqa: E501
+SMALL_USERS = ("--table-size", "users=1m")
+
+
+def hashed(key, rows, origin="ENSURE_REQUIREMENTS"):
+    return chain(f"Exchange hashpartitioning({key}, 8), {origin}", rows)
+
+
+def merged(kind="Inner", left=None, keys=("k#1", "id#11"), right=USERS):
+    return Op(f"SortMergeJoin [{keys[0]}], [{keys[1]}], {kind}", left or hashed(keys[0], CLICKS), hashed(keys[1], right))
+
+
+def ran(key, rows, size):
+    return chain(f"ShuffleQueryStage 0, Statistics(sizeInBytes={size}, rowCount=100)", hashed(key, rows))
+
+
+def measured(left, right, kind="Inner", clicks=CLICKS):
+    return Op(f"SortMergeJoin [k#1], [id#11], {kind}", ran("k#1", clicks, left), ran("id#11", USERS, right))
+
+
+def replanned(final, initial):
+    def tree(root):
+        return "".join(f"   {line}\n" for line in root.lines())
+
+    top = "== Physical Plan ==\nAdaptiveSparkPlan isFinalPlan=true\n"
+    return f"{top}+- == Final Plan ==\n{tree(final)}+- == Initial Plan ==\n{tree(initial)}"
+
+
+def built_left(left, right, kind="Inner", clicks=CLICKS):
+    broadcast = chain("BroadcastExchange HashedRelationBroadcastMode(List(),false)", ran("k#1", clicks, left))
+    return Op(f"BroadcastHashJoin [k#1], [id#11], {kind}, BuildLeft, false", broadcast, ran("id#11", USERS, right))
+
+
+@pytest.mark.parametrize(
+    ("final", "kind", "applicability", "said"),
+    [
+        (built_left("7.3 MiB", "64.0 B"), "Inner", "safe", "F.broadcast(users)"),
+        (built_left("64.0 B", "7.3 MiB"), "Inner", "safe", "F.broadcast(clicks)"),
+        (built_left("7.3 MiB", "64.0 B", "RightOuter"), "RightOuter", "conditional", "clicks stays this small"),
+        (built_left("3.0 KiB", "1.0 GiB", clicks=chain(BLOOM, CLICKS)), "Inner", "manual", "runtime bloom filter"),
+    ],
+)
+def test_the_hint_after_aqe_names_the_smaller_side(final, kind, applicability, said):
+    finding = only("aqe-join-change", replanned(final, merged(kind)))
+    assert finding["applicability"] == applicability and said in finding["fix"]
+
+
+def test_a_planned_hash_join_that_ran_as_a_broadcast_used_its_repartition():
+    users = chain("BroadcastExchange HashedRelationBroadcastMode(List(),false)", ran("id#11", USERS, "1.0 KiB"))
+    clicks = hashed("k#1", CLICKS, "REPARTITION_BY_COL")
+    final = Op("BroadcastHashJoin [k#1], [id#11], Inner, BuildRight, false", chain("ShuffleQueryStage 1", clicks), users)
+    initial = Op("ShuffledHashJoin [k#1], [id#11], Inner, BuildRight", clicks, hashed("id#11", USERS))
+    plan = replanned(hashed("v#2", final), hashed("v#2", initial))
+    assert fired("redundant-exchange", plan) == []
+    assert [edit["action"] for edit in only("aqe-join-change", plan)["edits"]] == ["broadcast", "remove"]
+
+
+@pytest.mark.parametrize(
+    ("plan", "count"),
+    [
+        (measured("3.0 KiB", "1.0 GiB"), 1),
+        (measured("3.0 KiB", "1.0 GiB", clicks=chain(BLOOM, CLICKS)), 0),
+        (measured("1.0 GiB", "7.3 MiB", "LeftOuter"), 1),
+        (measured("64.0 B", "7.3 MiB", "LeftOuter"), 0),
+    ],
+)
+def test_a_side_is_small_by_itself_and_beside_the_other(plan, count):
+    assert len(fired("missed-broadcast", plan)) == count
+
+
+def aggregated(function):
+    line = f"HashAggregate(keys=[k#1], functions=[%s{function}])"
+    return [line % "", line % "partial_"]
+
+
+def written(column):
+    return f"Execute InsertIntoHadoopFsRelationCommand file:/out, false, [{column}], Parquet, [path=/out], Append, [k, v]"
+
+
+@pytest.mark.parametrize(
+    ("above", "gain"),
+    [
+        ([], "no shuffle or sort of clicks"),
+        ([written("v#2")], "no shuffle or sort of clicks"),
+        (aggregated("count(1)"), "only the partial aggregates of clicks"),
+        (aggregated("collect_list(v#2, 0, 0)"), None),
+        ([WINDOW], None),
+        (["FlatMapGroupsInPandas [k#1], f(k#1)#5, [k#6]"], None),
+        ([written("k#1")], None),
+    ],
+)
+def test_no_hint_where_the_next_step_needs_the_shuffle(above, gain):
+    found = fired("missed-broadcast", chain(*above, merged()), *SMALL_USERS)
+    assert [finding["gain"].startswith(gain) for finding in found] == [True] * bool(gain)
+
+
+@pytest.mark.parametrize(("size", "hinted"), [("1m", [["users", "plans"]]), ("1g", [])])
+def test_joins_on_one_key_are_broadcast_together_or_not_at_all(size, hinted):
+    plan = merged(left=merged(), keys=("k#1", "p#21"), right=table("plans", "p#21:int"))
+    found = fired("missed-broadcast", plan, *SMALL_USERS, "--table-size", f"plans={size}")
+    assert [[edit["target"] for edit in finding["edits"]] for finding in found] == hinted
+
+
+NULL_SAFE = ("coalesce(k#1, 0), isnull(k#1)", "coalesce(id#11, 0), isnull(id#11)")
+
+
+@pytest.mark.parametrize(
+    ("plan", "applicability", "said"),
+    [
+        (merged(), "safe", "by its alias"),
+        (merged(keys=NULL_SAFE), "safe", "F.broadcast(users)"),
+        (merged("LeftSemi"), "safe", "inside the subquery"),
+        (merged("LeftAnti", keys=NULL_SAFE), "manual", "ignores a hint under EXCEPT"),
+        (merged("LeftSemi", keys=NULL_SAFE), "manual", "ignores a hint under INTERSECT"),
+        (merged(left=hashed("k#1", CLICKS, "REPARTITION_BY_COL")), "safe", 'remove .repartition("k") from clicks'),
+    ],
+)
+def test_a_hint_is_one_that_spark_follows(plan, applicability, said):
+    finding = only("missed-broadcast", plan, *SMALL_USERS)
+    assert finding["applicability"] == applicability and said in finding["fix"]
+
+
+@pytest.mark.parametrize(("rows", "assumes"), [(50, None), (2048, "these rows of notes average under 5.0 KiB")])
+def test_a_limit_bounds_the_rows_and_not_their_length(rows, assumes):
+    plan = merged("LeftOuter", right=chain(f"GlobalLimit {rows}", table("notes", "id#11:int body#12:string")))
+    assert only("missed-broadcast", plan)["assumes"] == assumes
+
+
+def looped(kind, condition):
+    return Op(f"BroadcastNestedLoopJoin BuildRight, {kind}, {condition}", CLICKS, chain("BroadcastExchange IdentityBroadcastMode", USERS))
+
+
+EITHER = "((k#1 = id#11) OR (k#1 = ref#12))"
+DISJOINT = "on clicks.k = users.id, then on clicks.k = users.ref AND NOT coalesce(clicks.k = users.id, false)"
+
+
+@pytest.mark.parametrize(
+    ("kind", "condition", "said"),
+    [
+        ("Inner", EITHER, f"join separately {DISJOINT}, and combine the results with UNION ALL"),
+        ("Inner", "k#1 IN (id#11,ref#12)", DISJOINT),
+        ("Inner", f"({EITHER} AND (k#1 > ref#12))", "with the rest of the condition"),
+        ("LeftOuter", EITHER, "then add the rows of clicks that are left after a left_anti join"),
+        ("LeftAnti", EITHER, "chain one left_anti join"),
+        ("LeftSemi", EITHER, "EXISTS (...) OR EXISTS (...)"),
+        ("Inner", "((k#1 = id#11) OR (ref#12 = id#11))", "add an equality between the two sides"),
+        ("Inner", "((k#1 = id#11) OR (isnull(id#11) AND isnull(k#1)))", "write clicks.k <=> users.id"),
+        ("Inner", "array_contains(tags#3, id#11)", "select explode(array_distinct(tags))"),
+        ("LeftOuter", "array_contains(tags#3, id#11)", "find the matches with an inner join"),
+        ("LeftSingle", "(id#11 = k#1)", "inside the scalar subquery"),
+    ],
+)
+def test_the_fix_for_a_nested_loop_follows_the_join_type(kind, condition, said):
+    assert said in only("nested-loop-join", looped(kind, condition))["fix"]
+
+
+def folder(path, columns):
+    return Op(f"FileScan parquet [{columns}] Location: InMemoryFileIndex(1 paths)[{path}], ReadSchema: struct<k:int>")
+
+
+@pytest.mark.parametrize(
+    ("left", "right", "names"),
+    [
+        (folder("s3://lake/eu/orders", "k#1"), folder("s3://lake/us/orders/dt=1", "k#2"), ("eu/orders", "us/orders")),
+        (folder("s3://a/x/orders", "k#1"), folder("s3://b/x/orders", "k#2"), ("a/x/orders", "b/x/orders")),
+        (folder("s3://lake/orders/dt=1", "k#1"), folder("s3://lake/orders/dt=2", "k#2"), ("orders", "orders")),
+        (Op("FileScan orc spark_catalog.a.t[k#1] Format: ORC"), Op("FileScan orc b.t[k#2] Format: ORC"), ("a.t", "b.t")),
+        (Op("Scan ExistingRDD[k#1,a#3]"), Op("Scan ExistingRDD[k#2,b#4]"), ("the RDD with a", "the RDD with b")),
+    ],
+)
+def test_two_tables_never_get_one_name(left, right, names):
+    message = only("cartesian-product", Op("CartesianProduct", left, right))["message"]
+    assert message.endswith("every row of {} with every row of {}".format(*names))
+
+
+def test_a_longer_name_leaves_the_fingerprint_alone():
+    def fingerprint(right):
+        plan = Op("CartesianProduct", folder("s3://eu/orders", "k#1"), folder(right, "k#2"))
+        return only("cartesian-product", plan)["fingerprint"]
+
+    assert fingerprint("s3://us/orders") == fingerprint("s3://eu/orders")
+
+
+@pytest.mark.parametrize(("name", "count"), [("us/orders", 1), ("orders", 0)])
+def test_a_table_size_must_name_one_table(name, count):
+    plan = merged(left=hashed("k#1", folder("s3://eu/orders", "k#1")), right=folder("s3://us/orders/dt=1", "id#11"))
+    result = report("-", "--table-size", f"{name}=1m", stdin=text(plan))
+    assert len(result["findings"]) == count
+    assert any("eu/orders and us/orders" in entry["reason"] for entry in result["unchecked"]) == (not count)
+
+
+THRESHOLD = "spark.sql.autoBroadcastJoinThreshold"
+
+
+@pytest.fixture
+def logged(tmp_path):
+    def finding(rule, plan, threshold):
+        log = Log(settings={THRESHOLD: threshold}).query(plan, *[[task(60_000)] * 100] * 2)
+        (found,) = report(log.write(tmp_path / "log"), "--select", rule)["findings"]
+        return found
+
+    return finding
+
+
+@pytest.mark.parametrize(("threshold", "said"), [("-1", "=-1 turns automatic broadcasts off"), ("50m", "of 50 MiB")])
+def test_a_missed_broadcast_quotes_the_threshold_in_force(logged, threshold, said):
+    left = shuffle("a#1", scan("orders", "a#1", 10**8), 10**8, 10 * GIB)
+    right = shuffle("b#2", scan("users", "b#2", 1000), 1000, MIB)
+    plan = Op("SortMergeJoin [a#1], [b#2], Inner", left, right, stage=1, number_of_output_rows=10**8)
+    assert said in logged("missed-broadcast", plan, threshold)["cost"]
+
+
+@pytest.mark.parametrize(("threshold", "action"), [("1g", "set"), ("10m", "insert-before")])
+def test_a_large_broadcast_is_blamed_on_a_raised_threshold_only(logged, threshold, action):
+    built = Op("BroadcastExchange HashedRelationBroadcastMode(List(),false)", scan("users", "b#2", 10**7), data_size=GIB // 2)
+    plan = Op("BroadcastHashJoin [a#1], [b#2], Inner, BuildRight, false", scan("orders", "a#1", 10**8), built)
+    finding = logged("large-broadcast", plan, threshold)
+    assert [edit["action"] for edit in finding["edits"]] == [action]
+    assert ("10 MiB" in finding["cost"]) == (threshold == "10m")
+
+
+def test_not_in_takes_no_hint():
+    built = chain("BroadcastExchange HashedRelationBroadcastMode(List(input[0, int, true]),true)", USERS)
+    plan = Op("BroadcastHashJoin [k#1], [id#11], LeftAnti, BuildRight, true", CLICKS, built)
+    finding = only("large-broadcast", plan, "--table-size", "users=1g")
+    assert finding["applicability"] == "manual" and "NOT EXISTS" in finding["fix"]

@@ -1,0 +1,126 @@
+"""Shuffles that do work, and fixes for partitions and sorts that end their finding."""
+
+import pytest
+from made_logs import GIB, Log, Op, scan, shuffle, task
+from sketch import chain, fired, only, table, text
+from support import findings, report
+
+ORDERS = table("orders", "k#1:int v#2:string n#3:int info#4:struct<m:int>")
+ROUND_ROBIN = "Exchange RoundRobinPartitioning(8), REPARTITION_BY_NUM"
+HASH = "Exchange hashpartitioning(k#1, 8), ENSURE_REQUIREMENTS"
+RANGE = "Exchange rangepartitioning(n#3 ASC NULLS FIRST, 8), ENSURE_REQUIREMENTS"
+SORT = "Sort [n#3 ASC NULLS FIRST], true, 0"
+LOCAL_SORT = SORT.replace("true", "false")
+ONE = "Exchange SinglePartition, REPARTITION_BY_NUM"
+WRITE = "Execute InsertIntoHadoopFsRelationCommand file:/out, false, CSV, [path=/out], Overwrite, [k, v]"
+UDF = "BatchEvalPython [score(n#3)#5], [pythonUDF0#6]"
+FILTER = "Filter (n#3 > 5)"
+LIMITED = chain("GlobalLimit 40000, 0", "Exchange SinglePartition, ENSURE_REQUIREMENTS", "LocalLimit 40000", ORDERS)
+JDBC = Op("Scan JDBCRelation(fees) [numPartitions=1] [k#1,v#2,n#3] PushedFilters: [], ReadSchema: struct<k:int>")
+COMPUTED = "Project [k#1, levenshtein(v#2, reverse(v#2), None) AS d#7]"
+
+
+def counted(below):
+    line = "HashAggregate(keys=[k#1], functions=[%scount(1)])"
+    return chain(line % "", HASH, line % "partial_", below)
+
+
+def unrun(plan):
+    return Op("AdaptiveSparkPlan isFinalPlan=false", plan)
+
+
+@pytest.mark.parametrize(
+    ("plan", "severity"),
+    [
+        (chain(SORT, RANGE, ROUND_ROBIN, ORDERS), "warning"),
+        (chain(SORT, RANGE, ROUND_ROBIN, UDF, ORDERS), None),
+        (chain(SORT, RANGE, ROUND_ROBIN, JDBC), None),
+        (counted(chain(ROUND_ROBIN, UDF, ORDERS)), "warning"),
+        (unrun(Op("Union", *[counted(chain(ROUND_ROBIN, UDF, ORDERS))] * 2)), None),
+        (counted(chain(ROUND_ROBIN, LIMITED)), "warning"),
+        (counted(chain(COMPUTED, ROUND_ROBIN, LIMITED)), None),
+        (counted(chain(COMPUTED, ROUND_ROBIN, JDBC)), None),
+        (counted(chain(COMPUTED, ROUND_ROBIN, ORDERS)), "info"),
+        (counted(chain("Project [k#1, concat(v#2,  item(s)) AS s#7]", ROUND_ROBIN, ORDERS)), "warning"),
+    ],
+)
+def test_a_shuffle_that_does_work_stays(plan, severity):
+    assert [finding["severity"] for finding in fired("redundant-exchange", plan)] == [severity] * bool(severity)
+
+
+@pytest.mark.parametrize(("shuffles", "count"), [([], 0), ([HASH.replace("k#1", "j#11")], 1)])
+def test_a_repartition_may_match_the_buckets_of_the_other_side(shuffles, count):
+    left = chain("Exchange hashpartitioning(k#1, 4), REPARTITION_BY_NUM", counted(ORDERS))
+    join = Op("SortMergeJoin [k#1], [j#11], Inner", left, chain(*shuffles, table("bucketed", "j#11:int")))
+    assert len(fired("redundant-exchange", join)) == count
+
+
+@pytest.mark.parametrize(("count", "said"), [(32, "raise the first shuffle's count, which is 8"), (4, ".coalesce(4)")])
+def test_coalesce_is_offered_only_for_fewer_partitions_than_were_planned(count, said):
+    line = "HashAggregate(keys=[k#1], functions=[%scount(1)])"
+    ran = chain(line % "", "AQEShuffleRead coalesced", "ShuffleQueryStage 0", HASH, line % "partial_", ORDERS)
+    plan = chain(f"Exchange hashpartitioning(k#1, {count}), REPARTITION_BY_NUM", ran)
+    assert said in only("redundant-exchange", plan)["fix"]
+
+
+def test_a_key_has_the_name_that_the_user_typed():
+    keyed = chain("Exchange hashpartitioning(_extract_m#8, 8), REPARTITION_BY_COL", "Project [k#1, info#4.m AS _extract_m#8]", ORDERS)
+    finding = only("redundant-exchange", counted(keyed))
+    assert finding["edits"][0]["target"] == '.repartition("info.m")' and "_extract_" not in str(finding)
+
+
+@pytest.mark.parametrize(
+    ("plan", "applicability", "fix"),
+    [
+        (counted(chain("Coalesce 2", ROUND_ROBIN, ORDERS)), "safe", "remove .repartition(8), and remove .coalesce(2)"),
+        (chain(WRITE, "Coalesce 2", ROUND_ROBIN, ORDERS), "conditional", "of uneven size will do, remove .repartition(8)"),
+        (chain(WRITE, "Coalesce 2", ROUND_ROBIN, FILTER, ORDERS), "safe", "replace .repartition(8) with .repartition(2)"),
+        (chain(WRITE, "Coalesce 2", "Exchange hashpartitioning(k#1, 8), REPARTITION_BY_NUM", ORDERS), None, None),
+        (chain("Sample 0.0, 0.1, false, 3", ROUND_ROBIN, ORDERS), "manual", "changes which rows are sampled"),
+        (chain("Sample 0.0, 2.0, true, 3", ROUND_ROBIN, ORDERS), None, None),
+        (counted(chain("Sample 0.0, 0.8, false, 3", LOCAL_SORT, ROUND_ROBIN, ORDERS)), None, None),  # randomSplit
+    ],
+)
+def test_a_repartition_before_a_coalesce_or_a_sample(plan, applicability, fix):
+    found = [(finding["applicability"], fix in finding["fix"]) for finding in fired("redundant-exchange", plan)]
+    assert found == [(applicability, True)] * bool(fix)
+
+
+@pytest.mark.parametrize(
+    ("before", "fix", "after"),
+    [
+        (["Coalesce 1", FILTER], "replace .coalesce(1) with .repartition(1)", [ONE, FILTER]),
+        (["Coalesce 1"], "if the result need not be one file, remove .coalesce(1)", []),
+        ([ONE], "if the result need not be one file, remove .repartition(1)", []),
+        ([ONE, SORT, RANGE], '.sortWithinPartitions("n") right after .repartition(1)', [LOCAL_SORT, ONE]),
+        (["Coalesce 1", COMPUTED, SORT, RANGE], ".repartition(1).sortWithinPartitions(", [LOCAL_SORT, ONE, COMPUTED]),
+    ],
+)
+def test_the_fix_for_one_file_ends_its_finding(before, fix, after):
+    (finding,) = findings(text(chain(WRITE, *before, ORDERS)))
+    assert fix in finding["fix"]
+    assert findings(text(chain(WRITE, *after, ORDERS))) == []
+
+
+def test_one_sorted_file_is_no_fault():
+    assert findings(text(chain(WRITE, "Coalesce 1", SORT, RANGE, ORDERS))) == []
+
+
+@pytest.mark.parametrize(("above", "is_hedged"), [([], True), ([WRITE], False)])
+def test_a_partitioned_write_that_is_not_shown_may_drop_the_sort_by_itself(above, is_hedged):
+    assert ("partitionBy" in only("wasted-sort", chain(*above, ROUND_ROBIN, SORT, RANGE, ORDERS))["gain"]) == is_hedged
+
+
+INITIAL = "spark.sql.adaptive.coalescePartitions.initialPartitionNum"
+
+
+@pytest.mark.parametrize(
+    ("settings", "spill", "setting", "said"),
+    [({}, 0, "spark.sql.shuffle.partitions", "spilled nothing"), ({INITIAL: "200"}, GIB, INITIAL, "spilled 200 GiB")],
+)
+def test_partition_size_goes_by_what_a_log_shows(tmp_path, settings, spill, setting, said):
+    exchange = shuffle("k#1", scan("events", "k#1", 10**9), 10**9, 100 * GIB)
+    plan = Op("HashAggregate(keys=[k#1], functions=[count(1)])", exchange, stage=1, number_of_output_rows=10)
+    log = Log(settings=settings).query(plan, [task(60_000)] * 100, [task(60_000, read=GIB, spill=spill)] * 200)
+    (finding,) = report(log.write(tmp_path / "log"), "--select", "partition-size")["findings"]
+    assert finding["fix"] == f"set {setting}=800" and said in finding["cost"]
