@@ -2,6 +2,7 @@
 
 #include "analysis/digest.h"
 #include "analysis/names.h"
+#include "analysis/tables.h"
 #include "lint/blind_spots.h"
 #include "lint/causes.h"
 #include "lint/fault.h"
@@ -135,11 +136,18 @@ static void keep(pl_linter *linter, pl_lint *lint) {
 static void match_table_sizes(const pl_settings *settings, const pl_plan *plan, pl_results *results) {
     if (settings->table_sizes.count && !results->matched_tables)
         results->matched_tables = PL_NEW_ARRAY(results->arena, bool, settings->table_sizes.count);
-    PL_EACH (table, settings->table_sizes)
-        for (size_t i = 0; i < plan->ops.count && !results->matched_tables[table]; i++)
-            results->matched_tables[table] =
-                pl_op_is(plan->ops.items[i], PL_OP_SCAN) &&
-                pl_table_matches(plan->ops.items[i], settings->table_sizes.items[table].table);
+    PL_EACH (i, settings->table_sizes) {
+        const char *name = settings->table_sizes.items[i].table;
+        pl_ops scans = pl_find_tables(plan, name);
+        results->matched_tables[i] |= scans.count > 0;
+        if (scans.count < 2)
+            continue;
+        pl_analysis *analysis = pl_analyze(scans.items[0]->plan, NULL);
+        pl_results_add_note(results, PL_NOWHERE,
+                            pl_format(results->arena,
+                                      "table-size %s matches both %s and %s, so it sizes neither; name one", name,
+                                      pl_name_rows(analysis, scans.items[0]), pl_name_rows(analysis, scans.items[1])));
+    }
 }
 
 static pl_lint start_lint(const pl_linter *linter, pl_arena *scratch) {

@@ -17,7 +17,9 @@ def hashed(key, rows, origin="ENSURE_REQUIREMENTS"):
 
 
 def merged(kind="Inner", left=None, keys=("k#1", "id#11"), right=USERS):
-    return Op(f"SortMergeJoin [{keys[0]}], [{keys[1]}], {kind}", left or hashed(keys[0], CLICKS), hashed(keys[1], right))
+    return Op(
+        f"SortMergeJoin [{keys[0]}], [{keys[1]}], {kind}", left or hashed(keys[0], CLICKS), hashed(keys[1], right)
+    )
 
 
 def ran(key, rows, size):
@@ -58,7 +60,9 @@ def test_the_hint_after_aqe_names_the_smaller_side(final, kind, applicability, s
 def test_a_planned_hash_join_that_ran_as_a_broadcast_used_its_repartition():
     users = chain("BroadcastExchange HashedRelationBroadcastMode(List(),false)", ran("id#11", USERS, "1.0 KiB"))
     clicks = hashed("k#1", CLICKS, "REPARTITION_BY_COL")
-    final = Op("BroadcastHashJoin [k#1], [id#11], Inner, BuildRight, false", chain("ShuffleQueryStage 1", clicks), users)
+    final = Op(
+        "BroadcastHashJoin [k#1], [id#11], Inner, BuildRight, false", chain("ShuffleQueryStage 1", clicks), users
+    )
     initial = Op("ShuffledHashJoin [k#1], [id#11], Inner, BuildRight", clicks, hashed("id#11", USERS))
     plan = replanned(hashed("v#2", final), hashed("v#2", initial))
     assert fired("redundant-exchange", plan) == []
@@ -84,7 +88,9 @@ def aggregated(function):
 
 
 def written(column):
-    return f"Execute InsertIntoHadoopFsRelationCommand file:/out, false, [{column}], Parquet, [path=/out], Append, [k, v]"
+    return (
+        f"Execute InsertIntoHadoopFsRelationCommand file:/out, false, [{column}], Parquet, [path=/out], Append, [k, v]"
+    )
 
 
 @pytest.mark.parametrize(
@@ -137,7 +143,11 @@ def test_a_limit_bounds_the_rows_and_not_their_length(rows, assumes):
 
 
 def looped(kind, condition):
-    return Op(f"BroadcastNestedLoopJoin BuildRight, {kind}, {condition}", CLICKS, chain("BroadcastExchange IdentityBroadcastMode", USERS))
+    return Op(
+        f"BroadcastNestedLoopJoin BuildRight, {kind}, {condition}",
+        CLICKS,
+        chain("BroadcastExchange IdentityBroadcastMode", USERS),
+    )
 
 
 EITHER = "((k#1 = id#11) OR (k#1 = ref#12))"
@@ -174,7 +184,11 @@ def folder(path, columns):
         (folder("s3://lake/eu/orders", "k#1"), folder("s3://lake/us/orders/dt=1", "k#2"), ("eu/orders", "us/orders")),
         (folder("s3://a/x/orders", "k#1"), folder("s3://b/x/orders", "k#2"), ("a/x/orders", "b/x/orders")),
         (folder("s3://lake/orders/dt=1", "k#1"), folder("s3://lake/orders/dt=2", "k#2"), ("orders", "orders")),
-        (Op("FileScan orc spark_catalog.a.t[k#1] Format: ORC"), Op("FileScan orc b.t[k#2] Format: ORC"), ("a.t", "b.t")),
+        (
+            Op("FileScan orc spark_catalog.a.t[k#1] Format: ORC"),
+            Op("FileScan orc b.t[k#2] Format: ORC"),
+            ("a.t", "b.t"),
+        ),
         (Op("Scan ExistingRDD[k#1,a#3]"), Op("Scan ExistingRDD[k#2,b#4]"), ("the RDD with a", "the RDD with b")),
     ],
 )
@@ -222,7 +236,9 @@ def test_a_missed_broadcast_quotes_the_threshold_in_force(logged, threshold, sai
 
 @pytest.mark.parametrize(("threshold", "action"), [("1g", "set"), ("10m", "insert-before")])
 def test_a_large_broadcast_is_blamed_on_a_raised_threshold_only(logged, threshold, action):
-    built = Op("BroadcastExchange HashedRelationBroadcastMode(List(),false)", scan("users", "b#2", 10**7), data_size=GIB // 2)
+    built = Op(
+        "BroadcastExchange HashedRelationBroadcastMode(List(),false)", scan("users", "b#2", 10**7), data_size=GIB // 2
+    )
     plan = Op("BroadcastHashJoin [a#1], [b#2], Inner, BuildRight, false", scan("orders", "a#1", 10**8), built)
     finding = logged("large-broadcast", plan, threshold)
     assert [edit["action"] for edit in finding["edits"]] == [action]

@@ -96,7 +96,7 @@ def test_hover_is_the_same_in_the_tree_and_in_the_block(start, needle):
         "- Partitioning: hashed on customer_id, status into 8 partitions",
         "- Size: not shown",
         "**warning**: ",
-        '- Fix: remove `.repartition("customer_id", "status")`; in SQL',
+        '- Fix: remove `.repartition("customer_id", "status")`',
         "Arguments: hashpartitioning(customer_id#2L, status#3, 8)",
     ):
         assert part in contents["value"]

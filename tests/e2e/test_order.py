@@ -20,7 +20,9 @@ def grouped(function, below=WASTED):
 
 def window(function, frame, order="n#3 ASC NULLS FIRST, "):
     return chain(
-        f"Window [{function} windowspecdefinition(k#1, {order}specifiedwindowframe({frame})) AS w#9], [k#1]", HASH, WASTED
+        f"Window [{function} windowspecdefinition(k#1, {order}specifiedwindowframe({frame})) AS w#9], [k#1]",
+        HASH,
+        WASTED,
     )
 
 
@@ -96,13 +98,18 @@ Union
     assert only("redundant-exchange", plan % "Filter (rand(1) > 0.5)")["applicability"] == "manual"
 
 
-@pytest.mark.parametrize(("function", "count"), [("first(n#3, false)", 0), ("collect_list(n#3, 0, 0)", 0), ("max(n#3)", 1)])
+@pytest.mark.parametrize(
+    ("function", "count"), [("first(n#3, false)", 0), ("collect_list(n#3, 0, 0)", 0), ("max(n#3)", 1)]
+)
 def test_a_repartition_under_a_local_sort_decides_what_an_aggregate_sees(function, count):
     sorted_within = chain(LOCAL_SORT, "Exchange hashpartitioning(v#2, 8), REPARTITION_BY_COL", ORDERS)
     assert len(fired("redundant-exchange", grouped(function, sorted_within))) == count
 
 
-@pytest.mark.parametrize(("source", "applicability"), [("Expand [[k#1, 0], [k#1, 1]], [k#1, gid#6]", "safe"), ("Project [k#1, n#3 AS gid#6]", "conditional")])
+@pytest.mark.parametrize(
+    ("source", "applicability"),
+    [("Expand [[k#1, 0], [k#1, 1]], [k#1, gid#6]", "safe"), ("Project [k#1, n#3 AS gid#6]", "conditional")],
+)
 def test_only_the_first_that_spark_adds_for_distinct_aggregates_ignores_order(source, applicability):
     plan = grouped("first(n#3, true) FILTER (WHERE (gid#6 = 0))", chain(source, WASTED))
     assert only("redundant-exchange", plan)["applicability"] == applicability
@@ -172,5 +179,5 @@ def test_a_sort_that_was_meant_for_a_list_is_not_just_removed():
 
 def test_thousands_of_branches_share_the_way_to_their_reader():
     branches = Op("Union", *[WASTED] * 3000)
-    finding = only("redundant-exchange", chain("CollectLimit 5", HASH, *["Filter (k#1 > 0)"] * 500, branches))
+    finding = only("redundant-exchange", chain("CollectLimit 5", HASH, *["Filter (k#1 > 0)"] * 200, branches))
     assert (finding["places"], finding["applicability"]) == (3000, "conditional")

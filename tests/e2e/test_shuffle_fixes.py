@@ -5,7 +5,7 @@ from made_logs import GIB, Log, Op, scan, shuffle, task
 from sketch import chain, fired, only, table, text
 from support import findings, report
 
-ORDERS = table("orders", "k#1:int v#2:string n#3:int info#4:struct<m:int>")
+ORDERS = table("orders", "k#1:int v#2:string n#3:int")
 ROUND_ROBIN = "Exchange RoundRobinPartitioning(8), REPARTITION_BY_NUM"
 HASH = "Exchange hashpartitioning(k#1, 8), ENSURE_REQUIREMENTS"
 RANGE = "Exchange rangepartitioning(n#3 ASC NULLS FIRST, 8), ENSURE_REQUIREMENTS"
@@ -64,7 +64,11 @@ def test_coalesce_is_offered_only_for_fewer_partitions_than_were_planned(count, 
 
 
 def test_a_key_has_the_name_that_the_user_typed():
-    keyed = chain("Exchange hashpartitioning(_extract_m#8, 8), REPARTITION_BY_COL", "Project [k#1, info#4.m AS _extract_m#8]", ORDERS)
+    keyed = chain(
+        "Exchange hashpartitioning(_extract_m#8, 8), REPARTITION_BY_COL",
+        "Project [k#1, info#4.m AS _extract_m#8]",
+        "FileScan parquet shop.events[k#1,info#4] ReadSchema: struct<k:int,info:struct<m:int>>",
+    )
     finding = only("redundant-exchange", counted(keyed))
     assert finding["edits"][0]["target"] == '.repartition("info.m")' and "_extract_" not in str(finding)
 
@@ -73,8 +77,16 @@ def test_a_key_has_the_name_that_the_user_typed():
     ("plan", "applicability", "fix"),
     [
         (counted(chain("Coalesce 2", ROUND_ROBIN, ORDERS)), "safe", "remove .repartition(8), and remove .coalesce(2)"),
-        (chain(WRITE, "Coalesce 2", ROUND_ROBIN, ORDERS), "conditional", "of uneven size will do, remove .repartition(8)"),
-        (chain(WRITE, "Coalesce 2", ROUND_ROBIN, FILTER, ORDERS), "safe", "replace .repartition(8) with .repartition(2)"),
+        (
+            chain(WRITE, "Coalesce 2", ROUND_ROBIN, ORDERS),
+            "conditional",
+            "of uneven size will do, remove .repartition(8)",
+        ),
+        (
+            chain(WRITE, "Coalesce 2", ROUND_ROBIN, FILTER, ORDERS),
+            "safe",
+            "replace .repartition(8) with .repartition(2)",
+        ),
         (chain(WRITE, "Coalesce 2", "Exchange hashpartitioning(k#1, 8), REPARTITION_BY_NUM", ORDERS), None, None),
         (chain("Sample 0.0, 0.1, false, 3", ROUND_ROBIN, ORDERS), "manual", "changes which rows are sampled"),
         (chain("Sample 0.0, 2.0, true, 3", ROUND_ROBIN, ORDERS), None, None),
