@@ -27,9 +27,9 @@ static bool is_harmless(pl_str word) {
 // A code span ends only at a run of backticks as long as the one that opened it.
 static void add_code(pl_buf *out, pl_str word) {
     size_t longest = 0;
-    for (size_t i = 0, app = 0; i < word.len; i++) {
-        app = word.ptr[i] == '`' ? app + 1 : 0;
-        longest = app > longest ? app : longest;
+    for (size_t i = 0, run = 0; i < word.len; i++) {
+        run = word.ptr[i] == '`' ? run + 1 : 0;
+        longest = run > longest ? run : longest;
     }
     pl_buf_repeat(out, '`', longest + 1);
     pl_buf_printf(out, longest ? " %.*s " : "%.*s", PL_STR_ARG(word));
@@ -53,7 +53,9 @@ static void add_text(pl_markup *markup, const char *text) {
         if (markup->is_markdown && !is_harmless(word)) {
             word = pl_str_between(word.ptr, end_of_call(word, printable.ptr + printable.len));
             rest = pl_str_drop(pl_str_between(word.ptr, printable.ptr + printable.len), word.len + 1);
-            add_code(&markup->out, word);
+            size_t code = word.len - pl_str_ends(word, ");");
+            add_code(&markup->out, pl_str_take(word, code));
+            pl_buf_add(&markup->out, pl_str_drop(word, code));
         } else {
             pl_buf_add(&markup->out, word);
         }
