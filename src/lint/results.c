@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/buf.h"
+#include "lint/rule.h"
 #include "secrets/secrets.h"
 
 void pl_results_add_unchecked(pl_results *results, const struct pl_rule *rule, size_t offset, const char *reason,
@@ -27,11 +28,19 @@ static bool holds_mask(pl_arena *arena, const pl_fix *fix) {
     return holds;
 }
 
+// An exact fix was worked out from the mask, whose length and letters are not the secret's, so it may be wrong even
+// with the secret put back.
+static pl_fix without_secret(pl_arena *arena, const pl_finding *finding) {
+    if (finding->fix.applicability == PL_FIX_MANUAL)
+        return pl_manual_fix(pl_format(arena, "%s; the asterisks stand for a secret", finding->fix.text));
+    return pl_manual_fix(
+        pl_format(arena, "the fix would hold a secret, so it is not shown; `planlint rules %s` says how to write it",
+                  finding->rule->name));
+}
+
 void pl_results_add(pl_results *results, pl_finding *finding) {
-    // Typed as printed, such a fix would put the mask in place of the secret.
     if (holds_mask(results->arena, &finding->fix))
-        finding->fix = pl_manual_fix(pl_format(
-            results->arena, "%s; the asterisks stand for a secret, which planlint does not print", finding->fix.text));
+        finding->fix = without_secret(results->arena, finding);
     // Several plans of one file can have the same fault.
     void **slot = pl_map_slot(results->arena, &results->fingerprints, pl_finding_fingerprint(finding, 0));
     size_t *earlier = *slot = *slot ? *slot : PL_NEW(results->arena, size_t);

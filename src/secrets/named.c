@@ -191,3 +191,21 @@ const char *pl_find_named_secret(pl_secret_search *search, pl_str name) {
     bool may_be_scheme = self.rest.ptr == after.ptr + self.separator.len && pl_str_ends(name, "uthorization");
     return pl_search_add(search, may_be_scheme ? with_next_word(self.rest, value) : value);
 }
+
+// The literal in "abc AS password#1", as withColumn("password", lit("abc")) prints it.
+const char *pl_find_aliased_secret(pl_secret_search *search, pl_str column) {
+    pl_str before = pl_search_before(search, column.ptr);
+    if (!pl_str_ends(before, " AS ") || column.len > MAX_NAME || pl_lex_secret_name(column) != PL_NAME_SECRET)
+        return pl_str_end(column);
+    const char *end = pl_str_end(before) - strlen(" AS ");
+    before = pl_str_between(before.ptr, end);
+    while (before.len && !pl_str_ends(before, ", ") && !pl_str_ends(before, " [") && !pl_str_ends(before, "\n"))
+        before.len--;
+    pl_str value = pl_str_between(pl_str_end(before), end);
+    bool is_computed = pl_str_ends(value, ")") || pl_str_ends(value, "]") || pl_str_ends(value, " END");
+    int64_t number;
+    if (before.len && !is_computed && !pl_str_to_int(value, &number) && !pl_lex_is_no_secret(value) &&
+        !pl_search_is_data(search, value))
+        pl_search_add(search, value);
+    return pl_str_end(column);
+}

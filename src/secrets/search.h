@@ -40,6 +40,7 @@ bool pl_search_is_data(pl_secret_search *search, pl_str argument);
 
 // Each looks at one place, and returns where the search goes on.
 const char *pl_find_named_secret(pl_secret_search *search, pl_str name);
+const char *pl_find_aliased_secret(pl_secret_search *search, pl_str column);
 const char *pl_find_url_password(pl_secret_search *search, const char *colon);
 const char *pl_find_cipher_keys(pl_secret_search *search, pl_str function);
 

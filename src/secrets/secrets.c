@@ -31,7 +31,7 @@ static const char *find_at_name(pl_secret_search *search, const char *at, const 
     if (pl_str_starts(pl_search_from(search, stop), ":oracle:"))
         return pl_find_url_password(search, stop);
     if (stop < end && *stop == '#') // a column, as most are
-        return stop;
+        return pl_find_aliased_secret(search, pl_str_between(start, stop));
     return pl_find_named_secret(search, pl_str_between(start, stop));
 }
 

@@ -60,10 +60,16 @@ def test_a_fix_that_holds_a_secret_says_so_and_has_no_rewrite():
         return report("--select", "missing-pushdown", "-", stdin=plan)["findings"][0]
 
     assert "'x?user=etl'" in finding("x?user=etl")["fix"]
-    assert "stand for a secret" not in finding("***")["fix"]
+    assert "secret" not in finding("***")["fix"]
     for masked in finding("x?password=hunter2"), finding("x?password=***"):
-        assert "stand for a secret" in masked["fix"]
+        assert "would hold a secret" in masked["fix"]
         assert (masked["rewrite"], masked["applicability"]) == (None, "manual")
+
+
+def test_no_fix_is_worked_out_from_the_length_of_a_mask():
+    """The secret makes this a test for a prefix, but its mask is shorter, which would make it one for equality."""
+    fix = report("-", stdin=PLAN.split("\n\n")[0] + "\n")["findings"][0]["fix"]
+    assert "would hold a secret" in fix and "s = " not in fix
 
 
 def test_a_plan_saved_with_its_secret_equals_the_masked_one(tmp_path):

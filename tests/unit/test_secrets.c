@@ -31,6 +31,7 @@ static const char *const SECRETS[] = {
     "map(keys: [Accept,Authorization], values: [json,Basic «abc»])",
     "named_struct(x, id#6L, api_key, «a b», y, id#6L)",
     "[x?password=«abc» AS x?password=«abc»#12, Bearer «abc»#13L, s#1]",
+    "Project [«a b» AS password#1, s#2, «abc» AS api_key#3]",
     // Cut short by Spark
     "DataFilters: [(s#1 = x?password=«ab»..., Format: Parquet",
     "DataFilters: [(s#1 = mysql://etl:«ab»..., Format: Parquet",
@@ -89,6 +90,7 @@ static const char *const LOOK_ALIKES[] = {
     "[fs.s3a.aws.credentials.provider=a.B, useToken=true, password=, password=${PASSWORD}, bypass=x]",
     "[password=*********(redacted), a=b]",
     "regexp_extract(url#1, token=([^&]+), 1) url#1 LIKE %token=% Contains(url#1, password=)",
+    "Project [p#1 AS password#2, sha2(p#1, 256) AS secret#3, null AS api_key#4, abc AS token#5, 0 AS has_password#6]",
     "HashAggregate(keys=[l_orderkey#1], functions=[max(secretary#2)])",
     "aes_encrypt(s#1, cast(k#2 as binary), GCM) AS aes_encrypt(s, k, GCM)#3, decrypt(s#1), is_encrypted(s#1, 1)",
     "named_struct(token, token#1, password, upper(p#2)) struct(token, a) concat(Bearer , token#1)",
