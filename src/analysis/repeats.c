@@ -52,6 +52,7 @@ static const uint64_t *find_outlines(pl_analysis *analysis) {
             pl_str pruning = pl_str_after(pl_op_argument_text(op, PL_PARTITION_FILTERS), "dynamicpruning#");
             outline = pl_hash_str(pl_hash_str(schema.len, pl_str_take(schema, 32)), pl_str_split(&pruning, ')'));
             outline = pl_hash_str(outline, pl_op_argument_text(op, PL_PUSHED_FILTERS));
+            outline = pl_hash_str(outline, pl_op_argument_text(op, PL_ARG_LOCATION));
         }
         for (size_t input = 0; !same && input < op->inputs.count; input++)
             outline = pl_hash_int(outline, outlines[op->inputs.items[input]->index]);

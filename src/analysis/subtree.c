@@ -10,7 +10,7 @@
 enum {
     MAX_SHADOWED = 8,
     TRUSTED = PL_UNPRINTED_SCAN_DETAILS | PL_UNPRINTED_RESULTS | PL_UNPRINTED_NAMED_CODE | PL_UNPRINTED_READ_OPTIONS |
-              PL_UNPRINTED_SEED | PL_UNPRINTED_BLANKS | PL_UNPRINTED_IGNORE_NULLS,
+              PL_UNPRINTED_SEED | PL_UNPRINTED_BLANKS | PL_UNPRINTED_IGNORE_NULLS | PL_UNPRINTED_SECRET,
 };
 
 typedef struct column {
@@ -184,8 +184,9 @@ static void add_evidence(const op_hasher *self) {
     const pl_canonical_op *form = self->hasher.form;
     entry *own = self->entry;
     pl_op *op = self->op;
-    own->subtree.unprinted |= form->unprinted | (is_unreadable(op) ? PL_UNPRINTED_ARGUMENTS : 0);
-    if ((form->unprinted & ~TRUSTED) || (pl_op_is(op, PL_OP_SCAN) && !pl_op_scan(op)->table.len)) {
+    unsigned unprinted = pl_unprinted_by(form);
+    own->subtree.unprinted |= unprinted | (is_unreadable(op) ? PL_UNPRINTED_ARGUMENTS : 0);
+    if ((unprinted & ~TRUSTED) || (pl_op_is(op, PL_OP_SCAN) && !pl_op_scan(op)->table.len)) {
         uint64_t source = op->inputs.count ? 0 : pl_hash_of_first(form, PL_COLUMN_ID);
         own->ids += source;
         own->is_unprovable |= !source;

@@ -4,7 +4,7 @@
 #define PL_ANALYSIS_SUBTREE_H
 
 #include "analysis/analysis.h"
-#include "plan/canonical.h"
+#include "plan/unprinted.h"
 
 typedef struct pl_subtree {
     uint64_t hash;  // of all that is printed

@@ -2,6 +2,10 @@
 
 #include <strings.h>
 
+enum {
+    SHORT_TEXT = 256 // in which a search takes less time than memmem needs to set up its table
+};
+
 static bool is_blank(char c) {
     return c == ' ' || c == '\t' || c == '\n' || c == '\r';
 }
@@ -17,7 +21,15 @@ int pl_str_compare(pl_str a, pl_str b) {
 }
 
 const char *pl_str_find(pl_str str, const char *needle) {
-    return str.len ? memmem(str.ptr, str.len, needle, strlen(needle)) : NULL;
+    size_t length = strlen(needle);
+    if (str.len > SHORT_TEXT || !length)
+        return str.len ? memmem(str.ptr, str.len, needle, length) : NULL;
+    for (const char *at; str.len >= length && (at = memchr(str.ptr, *needle, str.len - length + 1));) {
+        if (at[length - 1] == needle[length - 1] && memcmp(at, needle, length) == 0)
+            return at;
+        str = pl_str_between(at + 1, pl_str_end(str));
+    }
+    return NULL;
 }
 
 bool pl_str_has(pl_str str, const char *needle) {

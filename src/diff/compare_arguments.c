@@ -157,7 +157,7 @@ static bool order_counts(const pl_node *node, pl_role role) {
     case PL_OUTPUT: // these give names to values by position
         return node->is_positional || node->is_reuse || pl_node_is(node, PL_OP_EXPAND);
     case PL_KEYS: // where an aggregate's results are not printed, they follow its keys
-        return node->is_positional && (node->form->unprinted & PL_UNPRINTED_RESULTS);
+        return node->is_positional && (node->unprinted & PL_UNPRINTED_RESULTS);
     case PL_FUNCTIONS:
         return pl_op_shows(node->op, PL_UDF_RESULTS);
     case PL_ARG_READ_SCHEMA:

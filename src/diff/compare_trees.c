@@ -106,7 +106,7 @@ static void compare_counterparts(comparer *self, pl_node *old, pl_hashed_argumen
     // The modes describe a source differently, and show different values of a long IN list.
     if (self->old->is_formatted != self->new->is_formatted &&
         (role == PL_ARG_DESCRIPTION ||
-         (role == PL_CONDITION && ((old->form->unprinted | new->form->unprinted) & PL_UNPRINTED_ITEMS))))
+         (role == PL_CONDITION && ((old->unprinted | new->unprinted) & PL_UNPRINTED_ITEMS))))
         return;
     if (was.hash == is.hash && role != PL_LEFT_KEYS &&
         pl_link_ids(&self->links, old, was.argument->text, new, is.argument->text))
@@ -132,8 +132,8 @@ static void compare_lone_argument(comparer *self, pl_node *old, pl_node *new, pl
     bool in_same_mode = self->old->is_formatted == self->new->is_formatted;
     bool depends_on_release = role == PL_ARG_BUILD_SIDE || role == PL_ARG_ORIGIN || role == PL_OUTPUT ||
                               role == PL_ARG_LOCATION || role == PL_ARG_READ_SCHEMA;
-    if ((argument->is_optional && (depends_on_release || !in_same_mode)) || pl_node_lacks_text(old) ||
-        pl_node_lacks_text(new))
+    if ((argument->is_optional && (depends_on_release || !in_same_mode)) || pl_op_lacks_text(old->op) ||
+        pl_op_lacks_text(new->op))
         return;
     if (!in_same_mode && omits_arguments(is_new ? old : new))
         note_unprinted(self, new, PL_UNPRINTED_ARGUMENTS);
@@ -164,7 +164,7 @@ static void compare_arguments(comparer *self, pl_node *old, pl_node *new) {
 }
 
 static void compare_flag(comparer *self, pl_node *old, bool was, pl_node *new, bool is, const char *adjective) {
-    if (was != is && !pl_node_lacks_text(old) && !pl_node_lacks_text(new))
+    if (was != is && !pl_op_lacks_text(old->op) && !pl_op_lacks_text(new->op))
         add(self, topic_of(new, PL_ARG_OTHER), old, new,
             pl_format(self->arena, "%s is %s %s", pl_describe_node(new), is ? "now" : "no longer", adjective), false);
 }
@@ -216,7 +216,7 @@ static void compare_partners(comparer *self, pl_node *old, pl_node *new) {
         old->reuses->portable != new->reuses->portable)
         add(self, PL_TOPIC_SHUFFLE, old, new,
             pl_format(self->arena, "%s now stands for another one", pl_describe_node(old)), true);
-    note_unprinted(self, new, new->is_reuse ? 0 : old->form->unprinted | new->form->unprinted);
+    note_unprinted(self, new, old->unprinted | new->unprinted);
     compare_arguments(self, old, new);
     const pl_arguments *was = pl_arguments_of(old->op), *is = pl_arguments_of(new->op);
     if (pl_op_has(new->op, PL_IS_JOIN))

@@ -58,7 +58,7 @@ bool pl_is_consequence(const pl_node *node) {
     case PL_OP_PROJECT:
         return !node->partner && !count_telling(pl_items_in_role(node, PL_OUTPUT));
     case PL_OP_FILTER:
-        return !node->partner && !pl_node_lacks_text(node) && !pl_count_tests(pl_items_in_role(node, PL_CONDITION));
+        return !node->partner && !pl_op_lacks_text(node->op) && !pl_count_tests(pl_items_in_role(node, PL_CONDITION));
     default:
         return false;
     }

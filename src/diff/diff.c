@@ -109,6 +109,7 @@ static void add_unprinted(collector *self) {
         {PL_UNPRINTED_SEED, "random seeds that Spark may have drawn", ""},
         {PL_UNPRINTED_BLANKS, "blanks in a string at the end of a line", ""},
         {PL_UNPRINTED_IGNORE_NULLS, "whether lag and lead ignore nulls", ""},
+        {PL_UNPRINTED_SECRET, "any secret that *** hides", ""},
         {PL_UNPRINTED_SUBQUERIES, "subqueries that formatted mode does not print", ""},
         {PL_UNPRINTED_LOGICAL, "the logical plan under an operator, which the two modes print differently", ""},
     };

@@ -238,6 +238,7 @@ pl_hashed_argument pl_node_argument(const pl_node *node, pl_role role) {
 // Its children come first.
 static void summarize(pl_node *node) {
     node->form = pl_canonical_op_of(node->side->canonical, node->op);
+    node->unprinted = node->is_reuse ? 0 : pl_unprinted_by(node->form);
     node->family = family_of(node);
     node->own = node->own_portable = node->is_reuse ? node->family : pl_hash_int(node->op->type.kind, node->family);
     if (!node->is_reuse || pl_op_is(node->op, PL_OP_REUSED_EXCHANGE))

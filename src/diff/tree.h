@@ -3,7 +3,7 @@
 #define PL_DIFF_TREE_H
 
 #include "analysis/analysis.h"
-#include "plan/canonical.h"
+#include "plan/unprinted.h"
 
 // One of the two plans.
 typedef struct pl_diff_side {
@@ -32,6 +32,7 @@ struct pl_node {
     pl_nodes children;
     const pl_canonical_op *form;
     PL_VEC(pl_hashed_argument) arguments;
+    unsigned unprinted; // pl_unprinted
     bool is_pruning;    // the top of a subquery that prunes partitions
     bool is_positional; // what reads it takes its columns by position, as a union does
     bool is_reuse;      // a leaf that stands for an exchange elsewhere
@@ -74,10 +75,6 @@ static inline bool pl_node_is(const pl_node *node, pl_kind kind) {
 
 static inline bool pl_node_is_subquery(const pl_node *node) {
     return node->parent && !node->parent->op && node->parent->children.items[0] != node;
-}
-
-static inline bool pl_node_lacks_text(const pl_node *node) {
-    return node->form->unprinted & PL_UNPRINTED_ARGUMENTS;
 }
 
 // The leaf, join or union below a run of operators with one input.

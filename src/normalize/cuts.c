@@ -53,7 +53,8 @@ void pl_add_cuts(pl_arena *arena, pl_str text, pl_volatiles *volatiles) {
         for (pl_str rest = pl_str_after(text, KEYS[i]); rest.len;) {
             pl_str next = pl_str_after(rest, KEYS[i]);
             pl_str value = metadata_value(pl_str_take(rest, rest.len - next.len));
-            bool may_cut = i == 0 || (pl_str_ends(value, "...") && pl_utf8_length(value) <= METADATA_LENGTH);
+            bool may_cut = i == 0 || (pl_str_ends(value, "...") &&
+                                      (value.len <= METADATA_LENGTH || pl_utf8_length(value) <= METADATA_LENGTH));
             const char *cut = may_cut && value.len ? widest_cut(volatiles, value) : NULL;
             if (cut)
                 PL_PUSH(arena, cuts, (pl_volatile){PL_CUT_END, pl_str_between(cut, pl_str_end(value))});

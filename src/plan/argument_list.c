@@ -106,8 +106,15 @@ pl_argument_list pl_op_all_arguments(pl_op *op) {
     }
     if (pl_op_is(op, PL_OP_CARTESIAN_PRODUCT) && !pl_op_shows(op, PL_ARG_JOIN_TYPE)) // only formatted mode says so
         add(&self, made(&self, PL_ARG_JOIN_TYPE, pl_str_of(pl_join_type_name(PL_JOIN_INNER))));
-    for (pl_role role = 0; role < PL_ARG_OTHER; role++)
-        add(&self, pl_op_is(op, PL_OP_SCAN) ? of_scan(&self, role) : pl_op_argument(op, role));
+    pl_arguments_of(op);
+    for (pl_role role = 0; role < PL_ARG_OTHER; role++) {
+        pl_argument *printed = op->arguments->by_role[role];
+        if (pl_op_is(op, PL_OP_SCAN) &&
+            (printed || role == PL_PARTITION_FILTERS || role == PL_ARG_TABLE || role == PL_ARG_FORMAT))
+            add(&self, of_scan(&self, role));
+        else if (printed)
+            add(&self, printed);
+    }
     // A cache's reader prints the filters by which it skips batches.
     if (pl_op_is(op, PL_OP_CACHE_SCAN)) {
         add(&self, made(&self, PL_PUSHED_FILTERS, pl_op_argument_text(op, PL_ARG_OTHER)));

@@ -10,31 +10,11 @@
 #include "plan/argument_text.h"
 #include "plan/volatile.h"
 
-// What an operator's text does not show, so that two with one form may still differ.
-typedef enum pl_unprinted {
-    PL_UNPRINTED_ARGUMENTS = 1 << 0,     // they or its inputs are missing
-    PL_UNPRINTED_ITEMS = 1 << 1,         // Spark cut a list short
-    PL_UNPRINTED_SCAN_DETAILS = 1 << 2,  // the same, where a table's name or the Filter above decides the rows
-    PL_UNPRINTED_RESULTS = 1 << 3,       // in simple mode: what an aggregate or a top-n computes last, and its offset
-    PL_UNPRINTED_ROWS = 1 << 4,          // of VALUES, a local table or an RDD
-    PL_UNPRINTED_CODE = 1 << 5,          // of a function that the plan does not name
-    PL_UNPRINTED_NAMED_CODE = 1 << 6,    // of a Python function that it names
-    PL_UNPRINTED_READ_OPTIONS = 1 << 7,  // of CSV, JSON or text
-    PL_UNPRINTED_VERSION = 1 << 8,       // of a Delta or Iceberg table
-    PL_UNPRINTED_SEED = 1 << 9,          // Spark may have drawn it
-    PL_UNPRINTED_BLANKS = 1 << 10,       // a string ends a line, where blanks get lost
-    PL_UNPRINTED_IGNORE_NULLS = 1 << 11, // of lag and lead
-} pl_unprinted;
-enum {
-    PL_UNPRINTED_BITS = 12
-};
-
 typedef struct pl_canonical_op {
     struct pl_canonical *canonical;
     pl_op *op;
     pl_argument_list arguments;
     pl_volatiles volatiles;
-    unsigned unprinted;     // pl_unprinted
     bool shows_all_columns; // each column that it emits is printed where it is made
     bool is_one_clean_line; // no value holds a line break or a control character
 } pl_canonical_op;
@@ -53,17 +33,19 @@ typedef struct pl_canonical {
 pl_canonical *pl_canonical_of(pl_plan *plan, const pl_masks *masks);
 const pl_canonical_op *pl_canonical_op_of(pl_canonical *canonical, const pl_op *op);
 
+// Whether its arguments or its inputs are missing from the text.
+static inline bool pl_op_lacks_text(const pl_op *op) {
+    bool has_arguments = op->plan->mode == PL_MODE_FORMATTED ? op->detail && !op->detail->unusable : !op->cut;
+    return !has_arguments || op->lacks_inputs || pl_op_is(op, PL_OP_GAP);
+}
+
 // A leaf's filters use the columns of its output, and the output of any other operator uses its other arguments.
 static inline bool pl_is_read_first(const pl_op *op, const pl_argument *argument) {
     return (argument->role == PL_OUTPUT) == !op->inputs.count;
 }
 
-// Whether the rest of the plan says what this argument of a scan does: a table's name stands for its paths and types,
-// the operators above name the columns that they use, and the Filter above a file scan repeats what was pushed down.
-bool pl_is_scan_detail(pl_op *op, pl_role role);
-
-// The volatiles of `text`, which holds the plan and may hold its logical sections.
-pl_volatiles pl_all_volatiles(pl_canonical *canonical, pl_str text);
+// The volatiles and lookalikes of `text`, which holds the plan and may hold its logical sections.
+pl_volatiles pl_all_volatiles(pl_plan *plan, pl_str text);
 
 // The text up to a volatile. It lasts until the next piece of the same plan is read.
 typedef struct pl_piece {

@@ -37,15 +37,16 @@ static pl_str word_before(pl_str text, const pl_volatile *id) {
     return pl_last_word(before);
 }
 
-// Spark spells a name as the query does, in any case.
+// An id goes with the last four letters of its name, which Spark spells as the query does, in any case.
 static uint64_t key_of(pl_str text, const pl_volatile *part) {
-    uint64_t key = part->kind;
-    if (pl_is_expression_id(part)) {
-        pl_str word = word_before(text, part);
-        for (key = 0; word.len; word.len--)
-            key = key * 131 + ((unsigned char)word.ptr[word.len - 1] | 0x20U);
-    }
-    return pl_hash_str(key, part->text);
+    if (!pl_is_expression_id(part))
+        return pl_hash_str(part->kind, part->text);
+    pl_str before = text_before(text, part);
+    uint64_t name = 0;
+    before.len -= pl_str_ends(before, "#");
+    for (; before.len && name >> 24 == 0 && pl_is_word_byte(before.ptr[before.len - 1]); before.len--)
+        name = name << 8 | (unsigned char)before.ptr[before.len - 1] | 0x20U;
+    return pl_hash_int(name, pl_id_of(part));
 }
 
 // "jo@cafe12" is no object: a class name has a dot or a dollar sign before a capital, or is an array's.
@@ -75,9 +76,21 @@ bool pl_is_lookalike(const pl_canonical *canonical, pl_str text, const pl_volati
            (canonical->has_lookalikes && pl_map_get(&canonical->verdicts, key_of(text, part)) == canonical);
 }
 
-static void **verdict_on(const judge *self, pl_str text, const pl_volatile *part) {
+bool pl_are_known(const pl_canonical *canonical, pl_str text, pl_volatiles parts) {
+    PL_EACH (i, parts) {
+        const pl_volatile *part = &parts.items[i];
+        bool is_known = part->kind == PL_COLUMN_ID
+                            ? pl_map_get(&canonical->verdicts, key_of(text, part)) != NULL
+                            : part->kind == PL_PLAN_ID && pl_str_ends(text_before(text, part), "=");
+        if (!is_known)
+            return false;
+    }
+    return true;
+}
+
+static void **verdict_on(const judge *self, uint64_t key) {
     pl_canonical *canonical = self->form->canonical;
-    return pl_map_slot(canonical->plan->arena, &canonical->verdicts, key_of(text, part));
+    return pl_map_slot(canonical->plan->arena, &canonical->verdicts, key);
 }
 
 // Formatted mode lists what each operator reads. That is most of a plan's text, so it is the last resort.
@@ -88,7 +101,7 @@ static void define_input(judge *self) {
         if (pl_lists_input(field))
             pl_scan_volatiles(&self->form->canonical->scratch, field->value, &ids);
         PL_EACH (i, ids) {
-            void **verdict = verdict_on(self, field->value, &ids.items[i]);
+            void **verdict = verdict_on(self, key_of(field->value, &ids.items[i]));
             *verdict = *verdict ? *verdict : self->form->op;
         }
         self->sees_all |= pl_lists_input(field);
@@ -220,19 +233,20 @@ static void judge_argument(judge *self, const pl_argument *argument) {
             continue;
         }
         bool is_id = part->kind == PL_COLUMN_ID;
-        void *verdict = is_id ? pl_map_get(&canonical->verdicts, key_of(text, part)) : NULL;
+        uint64_t key = key_of(text, part);
+        void *verdict = is_id ? pl_map_get(&canonical->verdicts, key) : NULL;
         if ((is_id || part->kind == PL_SCRUBBED_ID) && next_as && next_as < part->text.ptr && verdict != canonical &&
             ends_item(text, part)) {
             part->kind = PL_ALIAS_ID;
             next_as = pl_str_find(text_after(text, part), " AS ");
-            *verdict_on(self, text, part) = op;
+            *verdict_on(self, key) = op;
         } else if (is_id ? verdict == canonical || (!verdict && computes && ends_string(self, part))
                          : computes && !belongs_in_expression(self, part)) {
-            *verdict_on(self, text, part) = canonical;
+            *verdict_on(self, key) = canonical;
             canonical->has_lookalikes = true;
             part->kind = PL_LOOKALIKE;
         } else if (is_id && !verdict && op->scope != PL_SCOPE_LOGICAL) {
-            *verdict_on(self, text, part) = op;
+            *verdict_on(self, key) = op;
         }
         self->anchor = part->kind == PL_COLUMN_ID && op->scope != PL_SCOPE_LOGICAL ? part : self->anchor;
     }

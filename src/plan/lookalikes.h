@@ -8,6 +8,9 @@
 // Marks the aliases and the lookalikes among the volatiles in an operator's arguments, after those of its inputs.
 void pl_find_lookalikes(pl_canonical_op *form, bool inputs_show_all_columns);
 
+// Whether there is a verdict on all of these parts of `text`, or they need none.
+bool pl_are_known(const pl_canonical *canonical, pl_str text, pl_volatiles parts);
+
 // Whether a field of formatted mode only lists columns that the operator's arguments can use.
 static inline bool pl_lists_input(const pl_field *field) {
     return pl_str_is(field->key, "Input") || pl_str_is(field->key, "Aggregate Attributes");

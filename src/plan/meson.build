@@ -16,6 +16,7 @@ core_sources += files(
   'scan_line.c',
   'signature.c',
   'subquery.c',
+  'unprinted.c',
   'volatile.c',
   'window.c',
 )

@@ -133,6 +133,7 @@ typedef struct pl_plan {
     bool may_hide_reuse;          // an exchange may have readers that its `reusers` lack
     const struct pl_trace *trace; // the calls that it came from, or NULL
     const struct pl_query *query; // once it is linted
+    struct pl_canonical *canonical; // made on demand: see canonical.h
 } pl_plan;
 
 // Everything found in one text.

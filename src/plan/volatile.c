@@ -69,3 +69,11 @@ void pl_volatiles_merge(pl_arena *arena, pl_volatiles *all, const pl_volatiles *
     }
     all->count = kept;
 }
+
+void pl_drop_lookalikes(pl_volatiles *volatiles) {
+    size_t kept = 0;
+    PL_EACH (i, *volatiles)
+        if (volatiles->items[i].kind != PL_LOOKALIKE)
+            volatiles->items[kept++] = volatiles->items[i];
+    volatiles->count = kept;
+}

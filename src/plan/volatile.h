@@ -63,6 +63,8 @@ void pl_scan_volatiles(pl_buf *scratch, pl_str text, pl_volatiles *found);
 // Adds `more`, which may be in any order. What lies inside another is dropped, and two that overlap become one.
 void pl_volatiles_merge(pl_arena *arena, pl_volatiles *all, const pl_volatiles *more);
 
+void pl_drop_lookalikes(pl_volatiles *volatiles);
+
 // Those that overlap `span`.
 pl_volatiles pl_volatiles_in(const pl_volatiles *all, pl_str span);
 

@@ -1,6 +1,7 @@
 """Plans from real Spark: queries with different results are never called the same, and a query equals itself."""
 
 import json
+import random
 import re
 from pathlib import Path
 
@@ -92,3 +93,47 @@ def test_normalize_rewrites_no_literal(file):
         elif name.startswith("selected-"):
             literal = re.search(r"\[(.*) AS x#", plans["second"])[1]
             assert normal(plans["second"]).count(literal) == plans["second"].count(literal), name
+
+
+@pytest.mark.parametrize("file", FILES[-2:])
+def test_what_release_0_1_saved_still_equals_its_plan(diff, file):
+    """It has stand-ins for seeds that the user chose. Users keep such files, so never write this one again."""
+    plans, saved = read(file), read("released.plan")
+    assert "rand(<seed1>)" in saved["seed"]["first"]
+    assert [name for name in saved if not diff(saved[name]["first"], plans[name]["again"])[0]] == []
+
+
+PARTS = [
+    "#",
+    "#1",
+    "#2L",
+    "1",
+    "2",
+    "x",
+    " ",
+    ",",
+    ", ",
+    "(",
+    ")",
+    "[",
+    "]",
+    "plan_id=",
+    "[id=#3]",
+    "lambda x_",
+    " AS ",
+]
+PARTS += [" AND ", " OR ", "rand(5)", "subquery", "_common_expr_", "a.B@", "abcde", "CTERelationRef "]
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_any_change_to_a_string_is_a_difference(diff, seed):
+    rng = random.Random(seed)
+    plans = read(FILES[seed])[rng.choice(["compared-0", "selected-0"])]
+    for _ in range(25):
+        parts = rng.choices(PARTS, k=rng.randint(1, 4))
+        string = "s" + "".join(parts) + "s"
+        parts[rng.randrange(len(parts))] += rng.choice(["1", " ", "#4"])
+        first, again = (plans[role].replace("?plan_id=1", string) for role in ("first", "again"))
+        other = plans["again"].replace("?plan_id=1", "s" + "".join(parts) + "s")
+        assert diff(normal(first), again)[0], string
+        assert not diff(normal(first), normal(other))[0], string

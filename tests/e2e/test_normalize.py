@@ -90,6 +90,7 @@ def test_wrappers_and_chatter_go_and_comments_stay():
             "Filter ((rand(-5019283746556473829) < rand(912837465019283746)) OR (rand(-5019283746556473829) > 0))",
             "Filter ((rand(<seed1>) < rand(<seed2>)) OR (rand(<seed1>) > 0))",
         ),
+        ("Filter (s#72 = s#1)", "Filter (s#2 = s#1)"),
         ("Filter (rand(42) < 0.5)", "Filter (rand(42) < 0.5)"),
         ("MapElements Job$$Lambda$41/0x0000000801@5e3d57c7, obj#9", "MapElements Job$$Lambda$<hash1>, obj#1"),
         ("WriteToDataSourceV2 org.x.MicroBatchWrite@79bb0a86", "WriteToDataSourceV2 org.x.MicroBatchWrite@<hash1>"),

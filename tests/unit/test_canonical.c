@@ -1,5 +1,7 @@
 #include "tests/unit/unit.h"
 
+#include <stdio.h>
+
 #include "analysis/subtree.h"
 #include "parse/parse.h"
 
@@ -81,11 +83,11 @@ TEST(only_the_order_of_terms_does_not_count) {
 }
 
 TEST(it_says_what_is_not_printed) {
-    assert_int_equal(form_of(arena, "Filter (a#1 > 1)\n+- " T)->unprinted, 0);
-    assert_int_equal(form_of(arena, "LocalTableScan [a#1]\n")->unprinted, PL_UNPRINTED_ROWS);
-    assert_int_equal(form_of(arena, "LocalTableScan <empty>, [a#1]\n")->unprinted, 0);
-    assert_int_equal(form_of(arena, "Project [a#1, ... 3 more fields]\n+- " T)->unprinted, PL_UNPRINTED_ITEMS);
-    assert_int_equal(form_of(arena, "Filter UDF(a#1)\n+- " T)->unprinted, PL_UNPRINTED_CODE);
+    assert_int_equal(pl_unprinted_by(form_of(arena, "Filter (a#1 > 1)\n+- " T)), 0);
+    assert_int_equal(pl_unprinted_by(form_of(arena, "LocalTableScan [a#1]\n")), PL_UNPRINTED_ROWS);
+    assert_int_equal(pl_unprinted_by(form_of(arena, "LocalTableScan <empty>, [a#1]\n")), 0);
+    assert_int_equal(pl_unprinted_by(form_of(arena, "Project [a#1, ... 3 more fields]\n+- " T)), PL_UNPRINTED_ITEMS);
+    assert_int_equal(pl_unprinted_by(form_of(arena, "Filter UDF(a#1)\n+- " T)), PL_UNPRINTED_CODE);
 }
 
 TEST(ids_aliases_and_plumbing_do_not_count_in_a_subtree) {
@@ -184,6 +186,51 @@ TEST(any_two_strings_differ_and_any_ids_do_not) {
     }
 }
 
+static const pl_document *plans_in(pl_arena *arena, const char *name) {
+    enum {
+        MAX_BYTES = 1 << 20
+    };
+    FILE *file = fopen(pl_format(arena, "%s/../tests/e2e/%s", PL_CORPUS, name), "rb");
+    assert_non_null(file);
+    char *bytes = pl_alloc_bytes(arena, MAX_BYTES);
+    pl_str text = {bytes, fread(bytes, 1, MAX_BYTES, file)};
+    assert_int_equal(fclose(file), 0);
+    return pl_parse(arena, text);
+}
+
+static const pl_subtree *whole(const pl_document *document, size_t index) {
+    pl_plan *plan = document->plans.items[index];
+    return pl_subtree_of(pl_analyze(plan, NULL), plan->ops.items[0]);
+}
+
+// Each file has a list of queries, then a twin of each with another result, then the first ones again.
+TEST(real_plans_hash_by_their_query) {
+    static const char *const FILES[] = {"pairs/3.5.formatted.txt", "pairs/3.5.simple.txt", "pairs/4.1.formatted.txt",
+                                        "pairs/4.1.simple.txt"};
+    for (size_t file = 0; file < PL_COUNT(FILES); file++) {
+        const pl_document *plans = plans_in(arena, FILES[file]);
+        size_t count = plans->plans.count / 3;
+        size_t renamings = 0;
+        assert_true(count > 50);
+        for (size_t i = 0; i < count; i++) {
+            const pl_subtree *first = whole(plans, i), *twin = whole(plans, count + i),
+                             *again = whole(plans, 2 * count + i);
+            if (first->hash != again->hash || first->shape != again->shape)
+                fail_msg("%s: the hash of query %zu depends on its ids", FILES[file], i);
+            renamings += first->hash == twin->hash && !(first->unprinted & ~(unsigned)PL_UNPRINTED_SCAN_DETAILS);
+        }
+        assert_in_range(renamings, 0, 1); // subqueries-swapped differs only in its aliases
+    }
+}
+
+TEST(two_spark_processes_give_the_same_hashes) {
+    const pl_document *fresh = plans_in(arena, "reruns/4.1/fresh.formatted.txt"),
+                      *used = plans_in(arena, "reruns/4.1/used.formatted.txt");
+    assert_true(fresh->plans.count > 5);
+    PL_EACH (i, fresh->plans)
+        assert_int_equal(whole(fresh, i)->hash, whole(used, i)->hash);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(ids_go_and_their_lookalikes_stay),
@@ -198,6 +245,8 @@ int main(void) {
         cmocka_unit_test(a_subquery_counts_by_its_plan),
         cmocka_unit_test(what_is_not_printed_is_proved_only_by_ids),
         cmocka_unit_test(any_two_strings_differ_and_any_ids_do_not),
+        cmocka_unit_test(real_plans_hash_by_their_query),
+        cmocka_unit_test(two_spark_processes_give_the_same_hashes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
