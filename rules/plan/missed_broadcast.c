@@ -52,7 +52,7 @@ static bool fits(const pl_lint *lint, pl_size size) {
 
 // Spark's estimate of a join, like a row bound, is the product of its inputs, which is no number to go by.
 static bool is_inflated(pl_analysis *analysis, pl_op *input) {
-    pl_evidence evidence = pl_size_of(analysis, input).evidence;
+    pl_size_evidence evidence = pl_size_of(analysis, input).evidence;
     const pl_statistics *stats = pl_statistics_of(analysis, input);
     return stats->is_joined &&
            (evidence == PL_SIZE_ESTIMATE || (evidence == PL_SIZE_ROW_BOUND && !stats->rows_are_exact));
@@ -134,7 +134,7 @@ static bool joins_buckets(pl_analysis *analysis, pl_op *join) {
            !pl_size_is_measured(pl_size_of(analysis, pl_op_input(join, 0)));
 }
 
-static const char *describe_evidence(pl_evidence evidence) {
+static const char *describe_evidence(pl_size_evidence evidence) {
     switch (evidence) {
     case PL_SIZE_ESTIMATE:
         return "by Spark's estimate";

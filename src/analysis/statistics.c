@@ -232,7 +232,7 @@ static pl_statistics from_inputs(const pl_analysis *analysis, pl_op *op) {
     }
 }
 
-static void apply_measurement(pl_statistics *stats, pl_evidence evidence, double rows, double bytes) {
+static void apply_measurement(pl_statistics *stats, pl_size_evidence evidence, double rows, double bytes) {
     if (rows >= 0) {
         stats->rows_are_measured |= stats->max_rows != rows;
         stats->max_rows = rows;

@@ -9,17 +9,17 @@ enum {
 };
 
 // Where a size came from, the least trusted first.
-typedef enum pl_evidence {
+typedef enum pl_size_evidence {
     PL_SIZE_UNKNOWN,
     PL_SIZE_ESTIMATE,  // cost mode
     PL_SIZE_GIVEN,     // --table-size
     PL_SIZE_ROW_BOUND, // a row count times an assumed width
     PL_SIZE_STAGE,     // a finished stage's statistics
     PL_SIZE_LOG,
-} pl_evidence;
+} pl_size_evidence;
 
 typedef struct pl_size {
-    pl_evidence evidence;
+    pl_size_evidence evidence;
     double bytes;
     bool is_bound; // operators since the evidence may have dropped rows or columns
     bool is_guess; // a row bound with columns whose values can be of any length

@@ -25,14 +25,14 @@ void pl_buf_add_valid(pl_buf *buf, pl_str str);
 // The same on one line: control and text-direction characters are spelled out, as in "\n" and "\x1b".
 void pl_buf_add_printable(pl_buf *buf, pl_str str);
 
-static inline bool pl_is_word_byte(char c) {
+static inline bool pl_is_name_byte(char c) {
     return (unsigned)((c | 0x20) - 'a') < 26 || (unsigned)(c - '0') < 10 || c == '_' || (unsigned char)c >= 0x80;
 }
 
 // The letters, digits and underscores that `str` ends with.
 static inline pl_str pl_last_word(pl_str str) {
     size_t start = str.len;
-    while (start && pl_is_word_byte(str.ptr[start - 1]))
+    while (start && pl_is_name_byte(str.ptr[start - 1]))
         start--;
     return pl_str_drop(str, start);
 }

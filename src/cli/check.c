@@ -128,7 +128,7 @@ int pl_run_batch(const pl_request *request) {
     pl_use_output(output);
     pl_policy_begin(&self.policy, request, &self.inputs);
     pl_printer_begin(&self.printer, request);
-    pl_pool_run(&(pl_work){self.inputs.count, &self, lint_input, print_input}, request->jobs);
+    pl_pool_run(&(pl_pool_work){self.inputs.count, &self, lint_input, print_input}, request->jobs);
     int status = pl_policy_end(&self.policy, &self.printer);
     pl_printer_end(&self.printer);
     return pl_print_all(&(pl_buf){0}, status);

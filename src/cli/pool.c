@@ -17,7 +17,7 @@ typedef struct slot {
 } slot;
 
 typedef struct pool {
-    const pl_work *work;
+    const pl_pool_work *work;
     pthread_mutex_t lock;
     pthread_cond_t slot_freed;
     size_t started, delivered;
@@ -31,7 +31,7 @@ static _Noreturn void give_up(void *escape) {
     longjmp(*(jmp_buf *)escape, 1);
 }
 
-static void produce(const pl_work *work, size_t index, slot *place) {
+static void produce(const pl_pool_work *work, size_t index, slot *place) {
     jmp_buf escape;
     place->result = NULL;
     place->arena.on_exhausted = give_up;
@@ -71,7 +71,7 @@ static void *work_on(void *shared) {
     return NULL;
 }
 
-void pl_pool_run(const pl_work *work, int threads) {
+void pl_pool_run(const pl_pool_work *work, int threads) {
     long wanted = work->count < 2 ? 1 : threads ? threads : sysconf(_SC_NPROCESSORS_ONLN);
     size_t count = wanted < 1 ? 1 : (size_t)wanted < work->count ? (size_t)wanted : work->count;
     pl_arena own = {0};

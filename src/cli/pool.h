@@ -6,16 +6,16 @@
 
 #include "base/arena.h"
 
-typedef struct pl_work {
+typedef struct pl_pool_work {
     size_t count;
     void *context;
     // Runs in any thread, and returns a result that lives in `arena`.
     void *(*produce)(void *context, size_t index, pl_arena *arena);
     // Runs in one thread at a time. The result is NULL if memory ran out while it was made.
     void (*deliver)(void *context, size_t index, void *result);
-} pl_work;
+} pl_pool_work;
 
 // `threads` is 0 for one a core.
-void pl_pool_run(const pl_work *work, int threads);
+void pl_pool_run(const pl_pool_work *work, int threads);
 
 #endif

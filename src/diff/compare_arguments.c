@@ -10,7 +10,7 @@ enum {
 };
 
 typedef struct listing {
-    const pl_node *node;
+    const pl_diff_node *node;
     pl_items items;
     pl_str shown;  // the text up to where Spark cut it
     size_t hidden; // the N of "... N more fields"
@@ -43,7 +43,7 @@ static void add_paths_or_fields(listing *list, bool are_fields) {
     }
 }
 
-static listing listing_of(const pl_node *node, pl_argument *argument, bool is_swapped) {
+static listing listing_of(const pl_diff_node *node, pl_argument *argument, bool is_swapped) {
     if (!argument)
         return (listing){node};
     pl_str text = argument->text;
@@ -71,7 +71,7 @@ static listing listing_of(const pl_node *node, pl_argument *argument, bool is_sw
     return list;
 }
 
-pl_items pl_items_of(const pl_node *node, pl_argument *argument) {
+pl_items pl_items_of(const pl_diff_node *node, pl_argument *argument) {
     return listing_of(node, argument, false).items;
 }
 
@@ -83,8 +83,8 @@ size_t pl_count_tests(pl_items items) {
 }
 
 static bool subqueries_conflict(const pl_id_links *links, const pl_volatile *old_id, const pl_volatile *new_id) {
-    const pl_node *old = pl_map_get(&links->old->subqueries, pl_subquery_key(old_id));
-    const pl_node *new = pl_map_get(&links->new->subqueries, pl_subquery_key(new_id));
+    const pl_diff_node *old = pl_map_get(&links->old->subqueries, pl_subquery_key(old_id));
+    const pl_diff_node *new = pl_map_get(&links->new->subqueries, pl_subquery_key(new_id));
     return old && new && old->partner &&pl_node_is_subquery(old->partner) && old->partner != new &&
            old->portable != new->portable;
 }
@@ -98,7 +98,7 @@ void pl_link_columns(pl_id_links *links, int64_t old_id, int64_t new_id) {
 }
 
 // An id may stand for several of the other plan, where a DataFrame is used twice. A source makes its columns anew.
-static bool try_link(pl_id_links *links, const pl_node *old, const pl_volatile *was, const pl_volatile *is) {
+static bool try_link(pl_id_links *links, const pl_diff_node *old, const pl_volatile *was, const pl_volatile *is) {
     uint64_t old_id = pl_id_of(was), new_id = pl_id_of(is);
     if (pl_map_get(&links->pairs, pl_hash_int(old_id, new_id)))
         return true;
@@ -114,7 +114,8 @@ static bool seeds_differ(const pl_volatile *a, const pl_volatile *b) {
            !pl_str_equal(a->text, b->text);
 }
 
-bool pl_link_ids(pl_id_links *links, const pl_node *old, pl_str old_text, const pl_node *new, pl_str new_text) {
+bool pl_link_ids(pl_id_links *links, const pl_diff_node *old, pl_str old_text, const pl_diff_node *new,
+                 pl_str new_text) {
     pl_volatiles a = pl_volatiles_in(&old->form->volatiles, old_text);
     pl_volatiles b = pl_volatiles_in(&new->form->volatiles, new_text);
     for (size_t i = 0; a.count == b.count && i < a.count; i++) {
@@ -143,7 +144,8 @@ static uint64_t add_linked_piece(pl_hasher *hasher, uint64_t hash, pl_piece piec
 }
 
 // For items with one hash. If their terms are in another order, so are their ids.
-static bool link_items(pl_id_links *links, const pl_node *old, const pl_item *a, const pl_node *new, const pl_item *b) {
+static bool link_items(pl_id_links *links, const pl_diff_node *old, const pl_item *a, const pl_diff_node *new,
+                       const pl_item *b) {
     linked_hasher was = {{old->form}, &links->old_ids}, is = {{new->form}, &links->new_ids};
     if (pl_hash_text(&was.hasher, a->text) == pl_hash_text(&is.hasher, b->text))
         return pl_link_ids(links, old, a->text, new, b->text) &&
@@ -152,7 +154,7 @@ static bool link_items(pl_id_links *links, const pl_node *old, const pl_item *a,
     return !a->expr || !b->expr || pl_hash_expr(&was.hasher, a->expr) == pl_hash_expr(&is.hasher, b->expr);
 }
 
-static bool order_counts(const pl_node *node, pl_role role) {
+static bool order_counts(const pl_diff_node *node, pl_role role) {
     switch (role) {
     case PL_OUTPUT: // these give names to values by position
         return node->is_positional || node->is_reuse || pl_node_is(node, PL_OP_EXPAND);
@@ -167,7 +169,7 @@ static bool order_counts(const pl_node *node, pl_role role) {
     }
 }
 
-static bool reads_alike(const pl_node *old, const pl_item *a, const pl_node *new, const pl_item *b) {
+static bool reads_alike(const pl_diff_node *old, const pl_item *a, const pl_diff_node *new, const pl_item *b) {
     return pl_str_equal(pl_canonical_text(old->form, a->text), pl_canonical_text(new->form, b->text));
 }
 
@@ -244,15 +246,15 @@ static bool starts_agree(const listing *old, const listing *new, pl_role role) {
                         old->is_cut || old->hidden ? pl_str_take(b, a.len) : b);
 }
 
-static pl_items as_one_item(const pl_node *node, const pl_argument *argument) {
+static pl_items as_one_item(const pl_diff_node *node, const pl_argument *argument) {
     pl_items items = {0};
     if (argument)
         PL_PUSH(node->side->arena, items, (pl_item){argument->text});
     return items;
 }
 
-pl_difference pl_compare_argument(pl_id_links *links, const pl_node *old_node, pl_argument *was,
-                                  const pl_node *new_node, pl_argument *is, bool is_swapped) {
+pl_difference pl_compare_argument(pl_id_links *links, const pl_diff_node *old_node, pl_argument *was,
+                                  const pl_diff_node *new_node, pl_argument *is, bool is_swapped) {
     pl_role role = was ? was->role : is->role;
     listing old = listing_of(old_node, was, is_swapped), new = listing_of(new_node, is, false);
     pl_difference difference = {0};

@@ -30,16 +30,17 @@ typedef struct pl_id_links {
 
 void pl_link_columns(pl_id_links *links, int64_t old_id, int64_t new_id);
 // Records that two texts with one hash name the same columns. False if they cannot.
-bool pl_link_ids(pl_id_links *links, const pl_node *old, pl_str old_text, const pl_node *new, pl_str new_text);
+bool pl_link_ids(pl_id_links *links, const pl_diff_node *old, pl_str old_text, const pl_diff_node *new,
+                 pl_str new_text);
 
 // `was` or `is` may be NULL, for an empty one. With `is_swapped`, a join's sides changed places.
-pl_difference pl_compare_argument(pl_id_links *links, const pl_node *old, pl_argument *was, const pl_node *new,
-                                  pl_argument *is, bool is_swapped);
+pl_difference pl_compare_argument(pl_id_links *links, const pl_diff_node *old, pl_argument *was,
+                                  const pl_diff_node *new, pl_argument *is, bool is_swapped);
 
 // The whole items of an argument, which may be NULL.
-pl_items pl_items_of(const pl_node *node, pl_argument *argument);
+pl_items pl_items_of(const pl_diff_node *node, pl_argument *argument);
 
-static inline pl_items pl_items_in_role(const pl_node *node, pl_role role) {
+static inline pl_items pl_items_in_role(const pl_diff_node *node, pl_role role) {
     return pl_items_of(node, pl_node_argument(node, role).argument);
 }
 

@@ -19,7 +19,8 @@ typedef struct comparer {
     pl_changes other_columns, other_engines;
 } comparer;
 
-static pl_change *add(comparer *self, pl_topic topic, pl_node *old, pl_node *new, const char *message, bool is_folded) {
+static pl_change *add(comparer *self, pl_topic topic, pl_diff_node *old, pl_diff_node *new, const char *message,
+                      bool is_folded) {
     pl_change *change = PL_NEW(self->arena, pl_change);
     *change = (pl_change){topic, message, old ? old->op : NULL, new ? new->op : NULL, .is_folded = is_folded};
     PL_PUSH(self->arena, self->result.changes, change);
@@ -31,7 +32,7 @@ static pl_change *add(comparer *self, pl_topic topic, pl_node *old, pl_node *new
 }
 
 // PL_ROLE_COUNT stands for the operator as a whole.
-static pl_topic topic_of(const pl_node *node, pl_role role) {
+static pl_topic topic_of(const pl_diff_node *node, pl_role role) {
     if (pl_op_has(node->op, PL_IS_JOIN))
         return PL_TOPIC_JOIN;
     if (pl_node_is(node, PL_OP_SHUFFLE))
@@ -57,14 +58,14 @@ static pl_topic topic_of(const pl_node *node, pl_role role) {
     }
 }
 
-static void note_unprinted(comparer *self, const pl_node *node, unsigned unprinted) {
+static void note_unprinted(comparer *self, const pl_diff_node *node, unsigned unprinted) {
     self->result.unprinted |= unprinted;
     for (size_t bit = 0; unprinted >> bit; bit++)
         if (unprinted >> bit & 1)
             self->result.examples[bit] = node;
 }
 
-static void report_difference(comparer *self, pl_node *old, pl_argument *was, pl_node *new, pl_argument *is) {
+static void report_difference(comparer *self, pl_diff_node *old, pl_argument *was, pl_diff_node *new, pl_argument *is) {
     pl_argument *argument = is ? is : was;
     bool has_turned = argument->role == PL_LEFT_KEYS && pl_sides_are_swapped(old, new);
     pl_difference found = pl_compare_argument(&self->links, old, was, new, is, has_turned);
@@ -81,7 +82,8 @@ static void report_difference(comparer *self, pl_node *old, pl_argument *was, pl
 }
 
 // The keys and the number of partitions of "hashpartitioning(a#1, b#2, 200)" change for different reasons.
-static void compare_partitionings(comparer *self, pl_node *old, pl_argument *was, pl_node *new, pl_argument *is) {
+static void compare_partitionings(comparer *self, pl_diff_node *old, pl_argument *was, pl_diff_node *new,
+                                  pl_argument *is) {
     pl_expr calls[] = {*pl_argument_value(old->op, was), *pl_argument_value(new->op, is)};
     pl_partitioning_kind kind = pl_op_partitioning_kind(new->op);
     if (!kind || kind != pl_op_partitioning_kind(old->op) || calls[0].kind != PL_EXPR_CALL ||
@@ -100,7 +102,7 @@ static void compare_partitionings(comparer *self, pl_node *old, pl_argument *was
     report_difference(self, old, &keys[0], new, &keys[1]);
 }
 
-static void compare_counterparts(comparer *self, pl_node *old, pl_hashed_argument was, pl_node *new,
+static void compare_counterparts(comparer *self, pl_diff_node *old, pl_hashed_argument was, pl_diff_node *new,
                                  pl_hashed_argument is) {
     pl_role role = is.argument->role;
     // The modes describe a source differently, and show different values of a long IN list.
@@ -118,7 +120,7 @@ static void compare_counterparts(comparer *self, pl_node *old, pl_hashed_argumen
 }
 
 // Formatted mode has no arguments for some operators, and before Spark 3.4 no table for a DSv2 scan.
-static bool omits_arguments(const pl_node *node) {
+static bool omits_arguments(const pl_diff_node *node) {
     pl_op *op = node->op;
     if (pl_op_is(op, PL_OP_SCAN))
         return node->side->is_formatted && pl_op_scan(op)->is_v2 && !pl_op_scan(op)->title.len;
@@ -127,7 +129,8 @@ static bool omits_arguments(const pl_node *node) {
 }
 
 // Of an argument that only one of them has.
-static void compare_lone_argument(comparer *self, pl_node *old, pl_node *new, pl_argument *argument, bool is_new) {
+static void compare_lone_argument(comparer *self, pl_diff_node *old, pl_diff_node *new, pl_argument *argument,
+                                  bool is_new) {
     pl_role role = argument->role;
     bool in_same_mode = self->old->is_formatted == self->new->is_formatted;
     bool depends_on_release = role == PL_ARG_BUILD_SIDE || role == PL_ARG_ORIGIN || role == PL_OUTPUT ||
@@ -142,14 +145,14 @@ static void compare_lone_argument(comparer *self, pl_node *old, pl_node *new, pl
 }
 
 // A DSv2 scan prints some fields twice.
-static size_t next_key(const pl_node *node, size_t index) {
+static size_t next_key(const pl_diff_node *node, size_t index) {
     uint64_t key = node->arguments.items[index].key;
     while (index < node->arguments.count && node->arguments.items[index].key == key)
         index++;
     return index;
 }
 
-static void compare_arguments(comparer *self, pl_node *old, pl_node *new) {
+static void compare_arguments(comparer *self, pl_diff_node *old, pl_diff_node *new) {
     for (size_t i = 0, j = 0; i < old->arguments.count || j < new->arguments.count;) {
         pl_hashed_argument none = {.key = UINT64_MAX};
         pl_hashed_argument was = i < old->arguments.count ? old->arguments.items[i] : none;
@@ -163,14 +166,15 @@ static void compare_arguments(comparer *self, pl_node *old, pl_node *new) {
     }
 }
 
-static void compare_flag(comparer *self, pl_node *old, bool was, pl_node *new, bool is, const char *adjective) {
+static void compare_flag(comparer *self, pl_diff_node *old, bool was, pl_diff_node *new, bool is,
+                         const char *adjective) {
     if (was != is && !pl_op_lacks_text(old->op) && !pl_op_lacks_text(new->op))
         add(self, topic_of(new, PL_ARG_OTHER), old, new,
             pl_format(self->arena, "%s is %s %s", pl_describe_node(new), is ? "now" : "no longer", adjective), false);
 }
 
 // Simple mode prints the number, and cuts the paths short.
-static void compare_path_counts(comparer *self, pl_node *old, pl_node *new) {
+static void compare_path_counts(comparer *self, pl_diff_node *old, pl_diff_node *new) {
     double was = pl_op_scan(old->op)->path_count, is = pl_op_scan(new->op)->path_count;
     if (was != is && was != PL_UNKNOWN && is != PL_UNKNOWN)
         add(self, PL_TOPIC_ARGUMENTS, old, new,
@@ -179,15 +183,15 @@ static void compare_path_counts(comparer *self, pl_node *old, pl_node *new) {
 }
 
 // The node that lists a branch's columns, or else one that does not hand them on.
-static pl_node *lister_of(pl_node *node) {
+static pl_diff_node *lister_of(pl_diff_node *node) {
     while ((pl_op_has(node->op, PL_KEEPS_COLUMNS) || pl_node_is(node, PL_OP_UNION)) && node->children.count)
         node = node->children.items[0];
     return node;
 }
 
 // A union's columns have the names and ids of its first branch.
-static void compare_first_branches(comparer *self, pl_node *old, pl_node *new) {
-    pl_node *was = lister_of(old), *is = lister_of(new);
+static void compare_first_branches(comparer *self, pl_diff_node *old, pl_diff_node *new) {
+    pl_diff_node *was = lister_of(old), *is = lister_of(new);
     if (was->partner == is)
         return;
     const pl_expr *a = pl_expr_child(pl_op_expr(was->op, PL_OUTPUT), 0),
@@ -200,7 +204,7 @@ static void compare_first_branches(comparer *self, pl_node *old, pl_node *new) {
             true);
 }
 
-static void compare_partners(comparer *self, pl_node *old, pl_node *new) {
+static void compare_partners(comparer *self, pl_diff_node *old, pl_diff_node *new) {
     const char *method = pl_describe_method(old, new);
     pl_change *change = method ? add(self, topic_of(new, PL_ROLE_COUNT), old, new, method,
                                      pl_is_consequence(old) && pl_is_consequence(new))
@@ -231,13 +235,13 @@ static void compare_partners(comparer *self, pl_node *old, pl_node *new) {
 
 // Formatted mode leaves out the subqueries of a cached plan, those that only the initial plan has and, before
 // Spark 3.2, those of a query stage. The expression that uses one is still compared.
-static bool may_be_unprinted(const pl_node *subquery, const pl_diff_tree *other) {
+static bool may_be_unprinted(const pl_diff_node *subquery, const pl_diff_tree *other) {
     bool only_other_is_formatted = other->nodes.items[0]->side->is_formatted && !subquery->side->is_formatted;
     return other->omits_subquery || only_other_is_formatted;
 }
 
-static void report_lone_node(comparer *self, pl_node *node, bool is_new) {
-    pl_node *old = is_new ? NULL : node, *new = is_new ? node : NULL;
+static void report_lone_node(comparer *self, pl_diff_node *node, bool is_new) {
+    pl_diff_node *old = is_new ? NULL : node, *new = is_new ? node : NULL;
     if (!node->holds_partner) {
         if ((!node->parent->holds_partner && node->parent->op) || (node->is_pruning && node->side->is_adaptive))
             return;
@@ -250,7 +254,7 @@ static void report_lone_node(comparer *self, pl_node *node, bool is_new) {
     }
     if (pl_only_reorders(node))
         return;
-    const pl_node *user = pl_node_is(node, PL_OP_SHUFFLE) ? pl_served_by(node) : NULL;
+    const pl_diff_node *user = pl_node_is(node, PL_OP_SHUFFLE) ? pl_served_by(node) : NULL;
     pl_change *cause = user && pl_op_has(user->op, PL_IS_JOIN) ? user->main_change : NULL;
     if (cause)
         cause->shuffles += is_new ? 1 : -1;

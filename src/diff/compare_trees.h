@@ -15,7 +15,7 @@ enum {
 typedef struct pl_tree_diff {
     pl_changes changes; // in no order, and with repeats
     unsigned unprinted;
-    const pl_node *examples[PL_UNPRINTED_COUNT]; // of each, by bit
+    const pl_diff_node *examples[PL_UNPRINTED_COUNT]; // of each, by bit
 } pl_tree_diff;
 
 pl_tree_diff pl_compare_trees(const pl_diff_side *old, const pl_diff_side *new, bool is_initial);

@@ -8,34 +8,34 @@ static size_t count_telling(pl_items items) {
     return count;
 }
 
-static bool is_local_sort(const pl_node *node) {
+static bool is_local_sort(const pl_diff_node *node) {
     return pl_node_is(node, PL_OP_SORT) && pl_arguments_of(node->op)->global != PL_FLAG_TRUE;
 }
 
-const pl_node *pl_served_by(const pl_node *shuffle) {
+const pl_diff_node *pl_served_by(const pl_diff_node *shuffle) {
     if (pl_arguments_of(shuffle->op)->origin > PL_ORIGIN_REQUIRED)
         return NULL;
-    const pl_node *user = shuffle->parent;
+    const pl_diff_node *user = shuffle->parent;
     for (int skipped = 0; skipped < 2 && (is_local_sort(user) || pl_node_is(user, PL_OP_SHUFFLE_READ)); skipped++)
         user = user->parent;
     return user->op ? user : NULL;
 }
 
 // Without functions, only the aggregate above shows that one is partial.
-static bool is_partial_aggregate(const pl_node *node) {
+static bool is_partial_aggregate(const pl_diff_node *node) {
     pl_phase phase = pl_arguments_of(node->op)->phase;
-    const pl_node *above = pl_node_is(node->parent, PL_OP_SHUFFLE) ? pl_served_by(node->parent) : node->parent;
+    const pl_diff_node *above = pl_node_is(node->parent, PL_OP_SHUFFLE) ? pl_served_by(node->parent) : node->parent;
     return phase == PL_PHASE_PARTIAL || (phase == PL_PHASE_UNKNOWN && above && pl_op_has(above->op, PL_IS_AGGREGATE));
 }
 
 // Whether its columns are those of the query's result.
-static bool shapes_result(const pl_node *node) {
+static bool shapes_result(const pl_diff_node *node) {
     for (int above = 0; above < 8 && pl_op_has(node->parent->op, PL_KEEPS_COLUMNS); above++)
         node = node->parent;
     return !node->parent->op && !pl_node_is_subquery(node);
 }
 
-bool pl_is_consequence(const pl_node *node) {
+bool pl_is_consequence(const pl_diff_node *node) {
     const pl_op *user = node->parent->op;
     if (node->is_reuse)
         return false;
@@ -65,7 +65,7 @@ bool pl_is_consequence(const pl_node *node) {
 }
 
 // How many columns it emits; 0 when that is unknown, or takes too long to find.
-static size_t width_of(const pl_node *node, int steps) {
+static size_t width_of(const pl_diff_node *node, int steps) {
     const pl_expr *output = pl_op_expr(node->op, PL_OUTPUT);
     if (output || !node->children.count || !steps)
         return output && !output->is_partial ? output->count : 0;
@@ -80,7 +80,7 @@ static size_t width_of(const pl_node *node, int steps) {
     return left && right ? left + right : 0;
 }
 
-bool pl_only_reorders(const pl_node *node) {
+bool pl_only_reorders(const pl_diff_node *node) {
     if (!pl_node_is(node, PL_OP_PROJECT) || node->is_positional || node->children.count != 1)
         return false;
     pl_items items = pl_items_in_role(node, PL_OUTPUT);
@@ -92,12 +92,12 @@ bool pl_only_reorders(const pl_node *node) {
            columns.count == width_of(node->children.items[0], 32);
 }
 
-static size_t tests_above(const pl_node *scan) {
+static size_t tests_above(const pl_diff_node *scan) {
     return pl_node_is(scan->parent, PL_OP_FILTER) ? pl_count_tests(pl_items_in_role(scan->parent, PL_CONDITION)) : 0;
 }
 
 // Pushed filters follow the filter above, unless they gain or lose a term that it does not.
-static bool pushdown_follows(const pl_node *old, const pl_node *new, const pl_difference *difference) {
+static bool pushdown_follows(const pl_diff_node *old, const pl_diff_node *new, const pl_difference *difference) {
     size_t lost = pl_count_tests(difference->removed), gained = pl_count_tests(difference->added);
     size_t before = tests_above(old), after = tests_above(new);
     if (pl_node_is(new, PL_OP_SCAN) && pl_op_scan(new->op)->format == PL_FORMAT_JDBC)
@@ -105,7 +105,7 @@ static bool pushdown_follows(const pl_node *old, const pl_node *new, const pl_di
     return before || after ? lost == gained || before + gained == after + lost : !lost && !gained;
 }
 
-static bool output_follows(const pl_node *new, const pl_difference *difference) {
+static bool output_follows(const pl_diff_node *new, const pl_difference *difference) {
     if (difference->is_reordered && new->is_positional && !difference->removed.count && !difference->added.count)
         return false;
     if (!new->children.count)
@@ -114,7 +114,7 @@ static bool output_follows(const pl_node *new, const pl_difference *difference) 
            (!count_telling(difference->removed) && !count_telling(difference->added) && !shapes_result(new));
 }
 
-bool pl_difference_follows(const pl_node *old, const pl_node *new, const pl_argument *argument,
+bool pl_difference_follows(const pl_diff_node *old, const pl_diff_node *new, const pl_argument *argument,
                            const pl_difference *difference) {
     bool has_other_table = pl_node_is(new, PL_OP_SCAN) && new->main_change && old->reads != new->reads;
     if (has_other_table || (pl_is_consequence(new) && pl_is_consequence(old)))

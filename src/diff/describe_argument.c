@@ -12,7 +12,7 @@ enum {
 };
 
 // Without outer brackets, and with the calls in place of Spark's "pythonUDF0".
-static const char *describe_expr(const pl_node *node, const pl_expr *expr, pl_str text) {
+static const char *describe_expr(const pl_diff_node *node, const pl_expr *expr, pl_str text) {
     pl_buf out = {.arena = node->side->arena};
     if (pl_expr_is(expr, PL_EXPR_BINARY) && expr->first->text.ptr > text.ptr && pl_str_ends(text, ")"))
         text = (pl_str){text.ptr + 1, text.len - 2};
@@ -33,14 +33,14 @@ static const char *describe_expr(const pl_node *node, const pl_expr *expr, pl_st
     return pl_buf_text(&out);
 }
 
-static pl_str item_text(const pl_node *node, const pl_item *item) {
+static pl_str item_text(const pl_diff_node *node, const pl_item *item) {
     const char *text = describe_expr(node, item->expr, item->text);
     const char *right = item->right ? describe_expr(node, item->right, item->right->text) : text;
     return pl_str_of(strcmp(text, right) == 0 ? text : pl_format(node->side->arena, "%s = %s", text, right));
 }
 
 // `skipped` bytes of the first item are left out.
-static const char *describe_list(const pl_node *node, const pl_items *items, size_t skipped) {
+static const char *describe_list(const pl_diff_node *node, const pl_items *items, size_t skipped) {
     pl_buf text = {.arena = node->side->arena};
     pl_buf_puts(&text, skipped ? "..." : "");
     for (size_t i = 0; i < items->count && i < SHOWN_ITEMS; i++)
@@ -53,7 +53,7 @@ static const char *describe_list(const pl_node *node, const pl_items *items, siz
 }
 
 // How much of two long items to leave out, so that their difference shows.
-static size_t common_start(const pl_node *old, const pl_node *new, const pl_difference *difference) {
+static size_t common_start(const pl_diff_node *old, const pl_diff_node *new, const pl_difference *difference) {
     if (!difference->removed.count || !difference->added.count)
         return 0;
     pl_str a = item_text(old, &difference->removed.items[0]), b = item_text(new, &difference->added.items[0]);
@@ -75,7 +75,7 @@ static pl_items telling_items(pl_arena *arena, const pl_items *items, bool has_o
     return telling.count || has_others ? telling : *items;
 }
 
-const char *pl_describe_items(const pl_node *node, pl_role role) {
+const char *pl_describe_items(const pl_diff_node *node, pl_role role) {
     pl_items all = pl_items_in_role(node, role), computed = {0};
     PL_EACH (i, all)
         if (!pl_item_is_column(&all.items[i]) && !pl_item_is_null_check(&all.items[i]))
@@ -83,7 +83,7 @@ const char *pl_describe_items(const pl_node *node, pl_role role) {
     return all.count ? describe_list(node, computed.count ? &computed : &all, 0) : "";
 }
 
-static void collect_columns(const pl_node *node, const pl_items *terms, pl_map *seen, pl_items *columns) {
+static void collect_columns(const pl_diff_node *node, const pl_items *terms, pl_map *seen, pl_items *columns) {
     pl_arena *arena = node->side->arena;
     pl_exprs all = {0};
     PL_EACH (i, *terms)
@@ -98,7 +98,7 @@ static void collect_columns(const pl_node *node, const pl_items *terms, pl_map *
 }
 
 // The columns that `node` prunes on by these terms and `other` does not prune on at all; or else the terms.
-static const char *describe_pruning(const pl_node *node, const pl_items *terms, const pl_node *other) {
+static const char *describe_pruning(const pl_diff_node *node, const pl_items *terms, const pl_diff_node *other) {
     pl_map seen = {0};
     pl_items kept = pl_items_in_role(other, PL_PARTITION_FILTERS), columns = {0};
     bool is_dynamic = terms->count == 1 && terms->items[0].expr && pl_is_runtime_filter(terms->items[0].expr);
@@ -109,7 +109,7 @@ static const char *describe_pruning(const pl_node *node, const pl_items *terms, 
                      is_dynamic && columns.count ? " by a join's keys" : "");
 }
 
-static const char *verb_of(const pl_node *node, pl_role role) {
+static const char *verb_of(const pl_diff_node *node, pl_role role) {
     static const char *const VERBS[PL_ROLE_COUNT] = {
         [PL_CONDITION] = "tests",
         [PL_OUTPUT] = "gives",
@@ -132,8 +132,8 @@ static const char *verb_of(const pl_node *node, pl_role role) {
     return role == PL_KEYS && pl_op_has(node->op, PL_IS_AGGREGATE) ? "groups by" : VERBS[role] ? VERBS[role] : "takes";
 }
 
-static const char *describe_value(const pl_node *old, const pl_node *new, const pl_argument *argument, const char *was,
-                                  const char *is) {
+static const char *describe_value(const pl_diff_node *old, const pl_diff_node *new, const pl_argument *argument,
+                                  const char *was, const char *is) {
     static const char *const NAMES[PL_ROLE_COUNT] = {
         [PL_PARTITIONING] = "partitioning",
         [PL_ARG_OFFSET] = "offset",
@@ -166,7 +166,8 @@ static const char *describe_value(const pl_node *old, const pl_node *new, const 
     return pl_format(arena, "%s: %s%s became %s", subject, was, role == PL_ARG_NUM_PARTITIONS ? " partitions" : "", is);
 }
 
-static const char *describe_same_items(const pl_node *new, pl_argument *argument, const pl_difference *difference) {
+static const char *describe_same_items(const pl_diff_node *new, pl_argument *argument,
+                                       const pl_difference *difference) {
     pl_arena *arena = new->side->arena;
     const char *subject = pl_describe_node(new), *verb = verb_of(new, argument->role);
     if (difference->old_total != difference->new_total)
@@ -180,7 +181,7 @@ static const char *describe_same_items(const pl_node *new, pl_argument *argument
                      pl_shorten(arena, pl_canonical_text(new->form, difference->other_column), SHOWN_BYTES));
 }
 
-const char *pl_describe_difference(const pl_node *old, const pl_node *new, pl_argument *argument,
+const char *pl_describe_difference(const pl_diff_node *old, const pl_diff_node *new, pl_argument *argument,
                                    const pl_difference *whole) {
     pl_arena *arena = new->side->arena;
     pl_role role = argument->role;

@@ -4,19 +4,19 @@
 #include "analysis/tables.h"
 #include "base/text.h"
 
-static const char *rows_of(const pl_node *node) {
+static const char *rows_of(const pl_diff_node *node) {
     return pl_name_rows(node->side->analysis, node->op);
 }
 
-static const char *name_of(const pl_node *node) {
+static const char *name_of(const pl_diff_node *node) {
     return pl_shorten(node->side->arena, node->op->name, 80);
 }
 
-static const char *describe_join(const pl_node *join) {
+static const char *describe_join(const pl_diff_node *join) {
     pl_analysis *analysis = join->side->analysis;
     if (join->children.count != 2)
         return "join";
-    const pl_node *left = join->children.items[0], *right = join->children.items[1];
+    const pl_diff_node *left = join->children.items[0], *right = join->children.items[1];
     size_t on_left = pl_tables_of(analysis, left->op)->name_count;
     size_t on_right = pl_tables_of(analysis, right->op)->name_count;
     if (on_left <= 1 && on_right <= 1)
@@ -26,7 +26,7 @@ static const char *describe_join(const pl_node *join) {
                      *keys ? " on " : "", keys);
 }
 
-static const char *noun_of(const pl_node *node) {
+static const char *noun_of(const pl_diff_node *node) {
     static const char *const NOUNS[PL_OP_KIND_COUNT] = {
         [PL_OP_SHUFFLE] = "shuffle",
         [PL_OP_BROADCAST] = "broadcast",
@@ -58,11 +58,11 @@ static const char *noun_of(const pl_node *node) {
     return NOUNS[node->op->type.kind] ? NOUNS[node->op->type.kind] : name_of(node);
 }
 
-static bool is_source(const pl_node *node) {
+static bool is_source(const pl_diff_node *node) {
     return pl_node_is(node, PL_OP_SCAN) || pl_node_is(node, PL_OP_RANGE) || pl_node_is(node, PL_OP_LOCAL_TABLE);
 }
 
-const char *pl_describe_node(const pl_node *node) {
+const char *pl_describe_node(const pl_diff_node *node) {
     if (pl_op_has(node->op, PL_IS_JOIN))
         return describe_join(node);
     if (is_source(node))
@@ -74,7 +74,7 @@ const char *pl_describe_node(const pl_node *node) {
     return pl_format(node->side->arena, "%s %s %s", noun_of(node), is_on ? "on" : "of", rows_of(node));
 }
 
-static const char *method_of(const pl_node *node) {
+static const char *method_of(const pl_diff_node *node) {
     static const char *const METHODS[PL_OP_KIND_COUNT] = {
         [PL_OP_SORT_MERGE_JOIN] = "sort-merge",    [PL_OP_SHUFFLED_HASH_JOIN] = "shuffled-hash",
         [PL_OP_BROADCAST_HASH_JOIN] = "broadcast", [PL_OP_NESTED_LOOP_JOIN] = "nested-loop",
@@ -86,7 +86,7 @@ static const char *method_of(const pl_node *node) {
 }
 
 // "on region", "into 8 partitions"
-static const char *describe_shuffle(const pl_node *shuffle) {
+static const char *describe_shuffle(const pl_diff_node *shuffle) {
     pl_arena *arena = shuffle->side->arena;
     pl_partitioning partitioning = pl_shuffle_partitioning(shuffle->op);
     const char *how = pl_describe_partitioning(arena, &partitioning);
@@ -100,7 +100,7 @@ static const char *describe_shuffle(const pl_node *shuffle) {
                      rows_of(shuffle));
 }
 
-const char *pl_describe_lone_node(const pl_node *node, bool is_new) {
+const char *pl_describe_lone_node(const pl_diff_node *node, bool is_new) {
     pl_arena *arena = node->side->arena;
     const char *lead = is_new ? "one more" : "one fewer";
     if (pl_node_is(node, PL_OP_SHUFFLE))
@@ -117,8 +117,8 @@ const char *pl_describe_lone_node(const pl_node *node, bool is_new) {
                      *details && !is_source(node) ? ": " : "", is_source(node) ? "" : details);
 }
 
-const char *pl_describe_lone_tree(pl_node *top, bool is_new) {
-    const pl_node *end = pl_end_of_chain(top);
+const char *pl_describe_lone_tree(pl_diff_node *top, bool is_new) {
+    const pl_diff_node *end = pl_end_of_chain(top);
     const char *what = pl_node_is_subquery(top)               ? "subquery, on"
                        : pl_node_is(top->parent, PL_OP_UNION) ? "union branch, from"
                        : end->is_reuse                        ? "reuse of an exchange of"
@@ -126,12 +126,12 @@ const char *pl_describe_lone_tree(pl_node *top, bool is_new) {
     return pl_format(top->side->arena, "%s %s %s", is_new ? "one more" : "one fewer", what, rows_of(top));
 }
 
-const char *pl_describe_move(const pl_node *old, const pl_node *new, const pl_node *fork) {
+const char *pl_describe_move(const pl_diff_node *old, const pl_diff_node *new, const pl_diff_node *fork) {
     pl_arena *arena = new->side->arena;
     if (fork)
         return pl_format(arena, "%s now feeds %s%s", pl_describe_node(new), fork->op ? "the " : "a query's result",
                          fork->op ? pl_describe_node(fork) : "");
-    const pl_node *below = new->children.items[0];
+    const pl_diff_node *below = new->children.items[0];
     if (pl_node_is(below, PL_OP_PROJECT) && below->children.count)
         below = below->children.items[0];
     return pl_format(arena, "%s moved, and now comes after the %s%s", pl_describe_node(old),
@@ -139,13 +139,13 @@ const char *pl_describe_move(const pl_node *old, const pl_node *new, const pl_no
 }
 
 // Formatted mode calls a FileScan Scan, and Spark 3.2 renamed the shuffle reader.
-static bool has_other_name(const pl_node *old, const pl_node *new) {
+static bool has_other_name(const pl_diff_node *old, const pl_diff_node *new) {
     if (old->is_reuse || pl_node_is(old, PL_OP_SCAN) || pl_node_is(old, PL_OP_SHUFFLE_READ))
         return pl_node_is(old, PL_OP_SCAN) && pl_op_scan(old->op)->is_v2 != pl_op_scan(new->op)->is_v2;
     return !pl_str_equal(old->op->name, new->op->name);
 }
 
-const char *pl_describe_method(const pl_node *old, const pl_node *new) {
+const char *pl_describe_method(const pl_diff_node *old, const pl_diff_node *new) {
     pl_arena *arena = old->side->arena;
     if (old->is_reuse != new->is_reuse)
         return pl_format(arena,

@@ -18,7 +18,7 @@ typedef struct collector {
     pl_plan_diff diff;
     pl_map by_message;
     unsigned unprinted;
-    const pl_node *examples[PL_UNPRINTED_COUNT];
+    const pl_diff_node *examples[PL_UNPRINTED_COUNT];
 } collector;
 
 const char *pl_topic_name(pl_topic topic) {
@@ -117,7 +117,7 @@ static void add_unprinted(collector *self) {
         self->unprinted &= ~(unsigned)PL_UNPRINTED_ARGUMENTS;
     for (size_t i = 0; i < PL_COUNT(REASONS); i++) {
         unsigned found = self->unprinted & REASONS[i].unprinted;
-        const pl_node *example = found ? self->examples[__builtin_ctz(found)] : NULL;
+        const pl_diff_node *example = found ? self->examples[__builtin_ctz(found)] : NULL;
         if (found)
             add_gap(self,
                     pl_format(self->arena, "%s%s%s%s", REASONS[i].what, example ? ", as for " : "",
@@ -174,12 +174,13 @@ static pl_plan_diff compare_plans(pl_arena *arena, const pl_diff_side *old, cons
 }
 
 // A node for each plan, by which plans are paired as a union's branches are.
-static pl_nodes plan_nodes(pl_arena *arena, const pl_diff_input *input, bool needs_hashes) {
-    pl_nodes nodes = {0};
-    pl_node *all = PL_NEW_ARRAY(arena, pl_node, input->document->plans.count);
+static pl_diff_nodes plan_nodes(pl_arena *arena, const pl_diff_input *input, bool needs_hashes) {
+    pl_diff_nodes nodes = {0};
+    pl_diff_node *all = PL_NEW_ARRAY(arena, pl_diff_node, input->document->plans.count);
     PL_EACH (i, input->document->plans) {
         const pl_diff_side *side = pl_diff_side_of(input->document->plans.items[i], &input->masks);
-        all[i] = needs_hashes ? *pl_diff_tree_of(side, (pl_view){.is_initial = true}).nodes.items[1] : (pl_node){side};
+        all[i] =
+            needs_hashes ? *pl_diff_tree_of(side, (pl_view){.is_initial = true}).nodes.items[1] : (pl_diff_node){side};
         PL_PUSH(arena, nodes, &all[i]);
     }
     return nodes;
@@ -187,7 +188,7 @@ static pl_nodes plan_nodes(pl_arena *arena, const pl_diff_input *input, bool nee
 
 pl_plan_diffs pl_diff(pl_arena *arena, const pl_diff_input *old, const pl_diff_input *new, pl_stage_choice choice) {
     bool has_several = old->document->plans.count > 1 || new->document->plans.count > 1;
-    pl_nodes was = plan_nodes(arena, old, has_several), is = plan_nodes(arena, new, has_several);
+    pl_diff_nodes was = plan_nodes(arena, old, has_several), is = plan_nodes(arena, new, has_several);
     pl_pairs pairs = pl_pair_alike(arena, was, is);
     PL_EACH (i, pairs) {
         if (pairs.items[i].old && pairs.items[i].new) {
@@ -197,7 +198,7 @@ pl_plan_diffs pl_diff(pl_arena *arena, const pl_diff_input *old, const pl_diff_i
     }
     pl_plan_diffs diffs = {0};
     PL_EACH (i, is) {
-        const pl_node *plan = is.items[i];
+        const pl_diff_node *plan = is.items[i];
         PL_PUSH(arena, diffs,
                 plan->partner ? compare_plans(arena, plan->partner->side, plan->side, choice)
                               : lone_plan(arena, plan->side, true));

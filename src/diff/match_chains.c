@@ -8,12 +8,12 @@ enum {
 
 typedef unsigned short score_table[WINDOW + 1][WINDOW + 1];
 
-static bool is_partial(const pl_node *node) {
+static bool is_partial(const pl_diff_node *node) {
     return pl_arguments_of(node->op)->phase == PL_PHASE_PARTIAL;
 }
 
 // 0 when they cannot be one operator.
-static int likeness(const pl_node *old, const pl_node *new) {
+static int likeness(const pl_diff_node *old, const pl_diff_node *new) {
     if (old->family != new->family)
         return 0;
     int score = pl_node_is(old, PL_OP_PROJECT) ? 1 : 3;
@@ -29,7 +29,7 @@ static int likeness(const pl_node *old, const pl_node *new) {
     return score + (shared < 5 ? shared : 5) + (is_partial(old) == is_partial(new));
 }
 
-static void fill(score_table best, pl_node **old, size_t rows, pl_node **new, size_t columns) {
+static void fill(score_table best, pl_diff_node **old, size_t rows, pl_diff_node **new, size_t columns) {
     for (size_t i = rows + 1; i-- > 0;) {
         for (size_t j = columns + 1; j-- > 0;) {
             int score = 0;
@@ -43,14 +43,14 @@ static void fill(score_table best, pl_node **old, size_t rows, pl_node **new, si
     }
 }
 
-static void pair(pl_node *old, pl_node *new) {
+static void pair(pl_diff_node *old, pl_diff_node *new) {
     old->partner = new;
     new->partner = old;
 }
 
-void pl_match_chains(pl_nodes old, pl_nodes new) {
+void pl_match_chains(pl_diff_nodes old, pl_diff_nodes new) {
     for (size_t from_old = 0, from_new = 0; from_old < old.count && from_new < new.count;) {
-        pl_node **a = old.items + from_old, **b = new.items + from_new;
+        pl_diff_node **a = old.items + from_old, **b = new.items + from_new;
         if ((*a)->own_portable == (*b)->own_portable) {
             pair(old.items[from_old++], new.items[from_new++]);
             continue;

@@ -10,7 +10,7 @@ typedef struct matcher {
 } matcher;
 
 // 0 keeps a node out of a pass.
-typedef uint64_t (*key_function)(const pl_node *node);
+typedef uint64_t (*key_function)(const pl_diff_node *node);
 
 typedef struct queue {
     PL_VEC(size_t) indexes;
@@ -18,7 +18,7 @@ typedef struct queue {
 } queue;
 
 // Pairs nodes with equal keys in their order, and takes them out of the lists by setting them to NULL.
-static void pair_by(pl_arena *arena, pl_nodes old, pl_nodes new, key_function key, pl_pairs *pairs) {
+static void pair_by(pl_arena *arena, pl_diff_nodes old, pl_diff_nodes new, key_function key, pl_pairs *pairs) {
     pl_map waiting = {0};
     PL_EACH (i, new) {
         if (!new.items[i] || !key(new.items[i]))
@@ -30,41 +30,41 @@ static void pair_by(pl_arena *arena, pl_nodes old, pl_nodes new, key_function ke
     PL_EACH (i, old) {
         queue *same = old.items[i] ? pl_map_get(&waiting, key(old.items[i])) : NULL;
         if (same && same->next < same->indexes.count) {
-            pl_node **other = &new.items[same->indexes.items[same->next++]];
+            pl_diff_node **other = &new.items[same->indexes.items[same->next++]];
             PL_PUSH(arena, *pairs, (pl_pair){old.items[i], *other});
             old.items[i] = *other = NULL;
         }
     }
 }
 
-static uint64_t by_everything(const pl_node *node) {
+static uint64_t by_everything(const pl_diff_node *node) {
     return node->exact;
 }
 
-static uint64_t by_outline_and_tables(const pl_node *node) {
+static uint64_t by_outline_and_tables(const pl_diff_node *node) {
     return pl_hash_int(node->portable, node->reads);
 }
 
-static uint64_t by_outline(const pl_node *node) {
+static uint64_t by_outline(const pl_diff_node *node) {
     return node->portable;
 }
 
-static uint64_t by_tables(const pl_node *node) {
+static uint64_t by_tables(const pl_diff_node *node) {
     return node->reads;
 }
 
-static uint64_t by_place(const pl_node *node) {
+static uint64_t by_place(const pl_diff_node *node) {
     return node != NULL;
 }
 
-static pl_nodes copy_of(pl_arena *arena, pl_nodes nodes) {
-    pl_nodes copy = {0};
+static pl_diff_nodes copy_of(pl_arena *arena, pl_diff_nodes nodes) {
+    pl_diff_nodes copy = {0};
     PL_EACH (i, nodes)
         PL_PUSH(arena, copy, nodes.items[i]);
     return copy;
 }
 
-pl_pairs pl_pair_alike(pl_arena *arena, pl_nodes old, pl_nodes new) {
+pl_pairs pl_pair_alike(pl_arena *arena, pl_diff_nodes old, pl_diff_nodes new) {
     static const key_function KEYS[] = {by_everything, by_outline_and_tables, by_outline, by_tables, by_place};
     pl_pairs pairs = {0};
     old = copy_of(arena, old);
@@ -86,23 +86,23 @@ pl_pairs pl_pair_alike(pl_arena *arena, pl_nodes old, pl_nodes new) {
     return pairs;
 }
 
-static bool is_link(const pl_node *node) {
+static bool is_link(const pl_diff_node *node) {
     return node->op && node->children.count == 1;
 }
 
-static uint64_t end_by_tables(const pl_node *node) {
+static uint64_t end_by_tables(const pl_diff_node *node) {
     return node->partner ? 0 : pl_hash_int(node->family, node->reads);
 }
 
-static uint64_t end_by_everything(const pl_node *node) {
+static uint64_t end_by_everything(const pl_diff_node *node) {
     return node->partner ? 0 : node->exact;
 }
 
-static uint64_t end_by_join_keys(const pl_node *node) {
+static uint64_t end_by_join_keys(const pl_diff_node *node) {
     return node->partner ? 0 : pl_node_argument(node, PL_LEFT_KEYS).hash;
 }
 
-static void propose(matcher *self, pl_node *old, pl_node *new) {
+static void propose(matcher *self, pl_diff_node *old, pl_diff_node *new) {
     if (!old || !new)
         return;
     pl_pair ends = {pl_end_of_chain(old), pl_end_of_chain(new)};
@@ -110,20 +110,20 @@ static void propose(matcher *self, pl_node *old, pl_node *new) {
     PL_PUSH(self->arena, self->proposed, ends);
 }
 
-static void propose_lists(matcher *self, pl_nodes old, pl_nodes new) {
+static void propose_lists(matcher *self, pl_diff_nodes old, pl_diff_nodes new) {
     pl_pairs pairs = pl_pair_alike(self->arena, old, new);
     PL_EACH (i, pairs)
         propose(self, pairs.items[i].old, pairs.items[i].new);
 }
 
-static int agreement(const pl_node *old, const pl_node *new) {
+static int agreement(const pl_diff_node *old, const pl_diff_node *new) {
     return (old->reads == new->reads) + (old->portable == new->portable);
 }
 
-static void accept(matcher *self, pl_node *old, pl_node *new) {
+static void accept(matcher *self, pl_diff_node *old, pl_diff_node *new) {
     old->partner = new;
     new->partner = old;
-    pl_node **a = old->children.items, **b = new->children.items;
+    pl_diff_node **a = old->children.items, **b = new->children.items;
     if (old->children.count == 2 && new->children.count == 2) {
         bool is_swapped = agreement(a[0], b[1]) + agreement(a[1], b[0]) > agreement(a[0], b[0]) + agreement(a[1], b[1]);
         propose(self, a[0], b[is_swapped]);
@@ -134,7 +134,7 @@ static void accept(matcher *self, pl_node *old, pl_node *new) {
 }
 
 // Joins that read the same tables may still be different ones, in another order.
-static bool agree(const pl_node *old, const pl_node *new) {
+static bool agree(const pl_diff_node *old, const pl_diff_node *new) {
     if (old->family != new->family)
         return false;
     if (!pl_op_has(old->op, PL_IS_JOIN) || old->children.count != 2 || new->children.count != 2)
@@ -146,11 +146,11 @@ static bool agree(const pl_node *old, const pl_node *new) {
 }
 
 // Pairs a reused exchange with one that the other plan computes in its place, at the end of whose chain `end` is.
-static bool pair_reuse(pl_node *reuse, pl_node *end) {
-    pl_node *exchange = NULL;
+static bool pair_reuse(pl_diff_node *reuse, pl_diff_node *end) {
+    pl_diff_node *exchange = NULL;
     if (!reuse->is_reuse || end->is_reuse || reuse->reads != end->reads)
         return false;
-    for (pl_node *node = end->parent; is_link(node); node = node->parent)
+    for (pl_diff_node *node = end->parent; is_link(node); node = node->parent)
         exchange = pl_op_has(node->op, PL_IS_EXCHANGE) ? node : exchange;
     if (exchange) {
         exchange->partner = reuse;
@@ -171,8 +171,8 @@ static void settle_pending(matcher *self) {
     }
 }
 
-static pl_nodes lone_ends(pl_arena *arena, const pl_diff_tree *tree) {
-    pl_nodes ends = {0};
+static pl_diff_nodes lone_ends(pl_arena *arena, const pl_diff_tree *tree) {
+    pl_diff_nodes ends = {0};
     PL_EACH (i, tree->nodes)
         if (!is_link(tree->nodes.items[i]) && !tree->nodes.items[i]->partner)
             PL_PUSH(arena, ends, tree->nodes.items[i]);
@@ -191,9 +191,9 @@ static void pair_ends_anywhere(matcher *self, const pl_diff_tree *old, const pl_
 }
 
 // The chain goes on past a fork that the other plan lacks.
-static pl_nodes claim_chain(pl_arena *arena, const pl_node *end) {
-    pl_nodes chain = {0};
-    for (pl_node *node = end->parent; node && !node->is_claimed && !node->partner; node = node->parent) {
+static pl_diff_nodes claim_chain(pl_arena *arena, const pl_diff_node *end) {
+    pl_diff_nodes chain = {0};
+    for (pl_diff_node *node = end->parent; node && !node->is_claimed && !node->partner; node = node->parent) {
         node->is_claimed = true;
         if (is_link(node))
             PL_PUSH(arena, chain, node);
@@ -218,19 +218,19 @@ static void match_all_chains(const matcher *self, const pl_diff_tree *old) {
 
 static void mark_holders(const pl_diff_tree *tree) {
     for (size_t i = tree->nodes.count; i-- > 1;) {
-        pl_node *node = tree->nodes.items[i];
+        pl_diff_node *node = tree->nodes.items[i];
         node->holds_partner |= node->partner != NULL;
         node->parent->holds_partner |= node->holds_partner;
     }
 }
 
-static pl_nodes subqueries_of(const pl_node *root) {
-    return (pl_nodes){root->children.items + 1, root->children.count - 1};
+static pl_diff_nodes subqueries_of(const pl_diff_node *root) {
+    return (pl_diff_nodes){root->children.items + 1, root->children.count - 1};
 }
 
 void pl_match_operators(pl_arena *arena, const pl_diff_tree *old, const pl_diff_tree *new) {
     matcher self = {arena};
-    pl_node *old_root = old->nodes.items[0], *new_root = new->nodes.items[0];
+    pl_diff_node *old_root = old->nodes.items[0], *new_root = new->nodes.items[0];
     old_root->partner = new_root;
     new_root->partner = old_root;
     propose_lists(&self, subqueries_of(old_root), subqueries_of(new_root));

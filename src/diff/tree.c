@@ -13,7 +13,7 @@ enum {
 
 typedef struct visit {
     pl_op *op;
-    pl_node *parent;
+    pl_diff_node *parent;
 } visit;
 
 typedef struct builder {
@@ -53,7 +53,7 @@ static pl_op *unwrap(const builder *self, pl_op *op) {
 }
 
 // Which of two equal exchanges is printed whole depends on which ran first, so the first that is met counts as whole.
-static void place_exchange(builder *self, pl_node *node) {
+static void place_exchange(builder *self, pl_diff_node *node) {
     pl_arena *arena = self->side->arena;
     pl_op *exchange = node->op->reuses ? node->op->reuses : node->op;
     node->is_reuse = pl_op_is(exchange, PL_OP_REUSED_EXCHANGE);
@@ -71,7 +71,7 @@ static void place_exchange(builder *self, pl_node *node) {
     }
 }
 
-static void push_child(builder *self, pl_node *node, pl_op *child) {
+static void push_child(builder *self, pl_diff_node *node, pl_op *child) {
     // Under an Initial Plan or a subquery, the scope does not tell.
     bool is_logical = child->scope == PL_SCOPE_LOGICAL ||
                       (child->link == PL_LINK_INNER && pl_op_has(node->op, PL_HOLDS_LOGICAL) && child->superseded);
@@ -82,7 +82,7 @@ static void push_child(builder *self, pl_node *node, pl_op *child) {
 }
 
 // What is printed under an empty relation never runs.
-static void push_children(builder *self, pl_node *node) {
+static void push_children(builder *self, pl_diff_node *node) {
     const pl_op *op = node->op;
     for (size_t i = op->inner.count; i-- > 0 && !pl_op_is(op, PL_OP_EMPTY);)
         if (!pl_is_subquery_root(op->inner.items[i]))
@@ -91,10 +91,10 @@ static void push_children(builder *self, pl_node *node) {
         push_child(self, node, op->inputs.items[i]);
 }
 
-static pl_node *add_node(builder *self, pl_op *op, pl_node *parent) {
+static pl_diff_node *add_node(builder *self, pl_op *op, pl_diff_node *parent) {
     pl_arena *arena = self->side->arena;
-    pl_node *node = PL_NEW(arena, pl_node);
-    *node = (pl_node){self->side, op, parent};
+    pl_diff_node *node = PL_NEW(arena, pl_diff_node);
+    *node = (pl_diff_node){self->side, op, parent};
     PL_PUSH(arena, self->tree.nodes, node);
     if (parent)
         PL_PUSH(arena, parent->children, node);
@@ -102,7 +102,7 @@ static pl_node *add_node(builder *self, pl_op *op, pl_node *parent) {
 }
 
 // Joins, windows and the like hand their input's columns on, in its order.
-static bool reads_by_position(const pl_node *node) {
+static bool reads_by_position(const pl_diff_node *node) {
     const pl_op *op = node->op;
     if (!op || pl_op_is(op, PL_OP_PROJECT) || pl_op_is(op, PL_OP_EXPAND) || pl_op_is(op, PL_OP_TOP_N) ||
         pl_op_has(op, PL_IS_AGGREGATE))
@@ -111,12 +111,12 @@ static bool reads_by_position(const pl_node *node) {
            pl_op_has(op, PL_HIDES_DISTRIBUTION);
 }
 
-static pl_node *add_tree(builder *self, pl_op *top) {
+static pl_diff_node *add_tree(builder *self, pl_op *top) {
     size_t first = self->tree.nodes.count;
     PL_PUSH(self->side->arena, self->pending, (visit){top, self->tree.nodes.items[0]});
     while (self->pending.count) {
         visit next = self->pending.items[--self->pending.count];
-        pl_node *node = add_node(self, unwrap(self, next.op), next.parent);
+        pl_diff_node *node = add_node(self, unwrap(self, next.op), next.parent);
         node->is_positional = reads_by_position(next.parent);
         place_exchange(self, node);
         if (!node->is_reuse)
@@ -142,14 +142,14 @@ static void add_subqueries(builder *self) {
         bool is_wanted = subquery.is_pruning ? self->view.with_pruning && (is_in_view[i] || has_own_initial)
                                              : subquery.hosting.len && (is_in_view[i] || self->view.is_initial);
         if (is_wanted && (subquery.key ? !pl_map_get(&self->tree.subqueries, subquery.key) : !op->repeated)) {
-            pl_node *top = add_tree(self, op);
+            pl_diff_node *top = add_tree(self, op);
             top->is_pruning = subquery.is_pruning;
             *pl_map_slot(self->side->arena, &self->tree.subqueries, subquery.key) = top;
         }
     }
 }
 
-static bool names_unprinted_subquery(const builder *self, const pl_node *node) {
+static bool names_unprinted_subquery(const builder *self, const pl_diff_node *node) {
     PL_EACH (i, node->arguments) {
         const pl_argument *argument = node->arguments.items[i].argument;
         pl_volatiles ids = pl_volatiles_in(&node->form->volatiles, argument->text);
@@ -161,7 +161,7 @@ static bool names_unprinted_subquery(const builder *self, const pl_node *node) {
     return false;
 }
 
-static uint64_t family_of(const pl_node *node) {
+static uint64_t family_of(const pl_diff_node *node) {
     const pl_op *op = node->op;
     if (node->is_reuse)
         return PL_OP_REUSED_EXCHANGE;
@@ -196,7 +196,7 @@ static bool is_compared(const pl_op *op, pl_role role) {
 }
 
 // Formatted mode prints every item of a list; the others stop after the first ones.
-static uint64_t portable_hash(const pl_node *node, const pl_hashed_argument *hashed) {
+static uint64_t portable_hash(const pl_diff_node *node, const pl_hashed_argument *hashed) {
     const pl_argument *argument = hashed->argument;
     if (argument->is_optional || argument->role == PL_PUSHED_FILTERS || argument->role == PL_PARTITION_FILTERS)
         return 0;
@@ -207,7 +207,7 @@ static uint64_t portable_hash(const pl_node *node, const pl_hashed_argument *has
                         pl_str_between(argument->text.ptr, ids.items[WHOLE_ITEMS - 1].text.ptr));
 }
 
-static void hash_arguments(pl_node *node) {
+static void hash_arguments(pl_diff_node *node) {
     pl_hasher hasher = {node->form};
     size_t unnamed = 0;
     PL_EACH (i, node->form->arguments) {
@@ -228,7 +228,7 @@ static void hash_arguments(pl_node *node) {
         qsort(node->arguments.items, node->arguments.count, sizeof *node->arguments.items, by_key);
 }
 
-pl_hashed_argument pl_node_argument(const pl_node *node, pl_role role) {
+pl_hashed_argument pl_node_argument(const pl_diff_node *node, pl_role role) {
     PL_EACH (i, node->arguments)
         if (node->arguments.items[i].argument->role == role)
             return node->arguments.items[i];
@@ -236,7 +236,7 @@ pl_hashed_argument pl_node_argument(const pl_node *node, pl_role role) {
 }
 
 // Its children come first.
-static void summarize(pl_node *node) {
+static void summarize(pl_diff_node *node) {
     node->form = pl_canonical_op_of(node->side->canonical, node->op);
     node->unprinted = node->is_reuse ? 0 : pl_unprinted_by(node->form);
     node->family = family_of(node);

@@ -22,21 +22,21 @@ typedef struct pl_hashed_argument {
     uint64_t hash;
 } pl_hashed_argument;
 
-typedef struct pl_node pl_node;
-typedef PL_VEC(pl_node *) pl_nodes;
+typedef struct pl_diff_node pl_diff_node;
+typedef PL_VEC(pl_diff_node *) pl_diff_nodes;
 
-struct pl_node {
+struct pl_diff_node {
     const pl_diff_side *side;
     pl_op *op; // NULL for the root, whose children are the query and then its subqueries
-    pl_node *parent;
-    pl_nodes children;
+    pl_diff_node *parent;
+    pl_diff_nodes children;
     const pl_canonical_op *form;
     PL_VEC(pl_hashed_argument) arguments;
-    unsigned unprinted; // pl_unprinted
-    bool is_pruning;    // the top of a subquery that prunes partitions
-    bool is_positional; // what reads it takes its columns by position, as a union does
-    bool is_reuse;      // a leaf that stands for an exchange elsewhere
-    pl_node *reuses;    // that exchange, if it is printed
+    unsigned unprinted;   // pl_unprinted
+    bool is_pruning;      // the top of a subquery that prunes partitions
+    bool is_positional;   // what reads it takes its columns by position, as a union does
+    bool is_reuse;        // a leaf that stands for an exchange elsewhere
+    pl_diff_node *reuses; // that exchange, if it is printed
 
     // Sums of canonical hashes. Columns go by their names, so that a change shows only where it is.
     uint64_t family;                 // only nodes of one family can be the same operator, changed
@@ -44,7 +44,7 @@ struct pl_node {
     uint64_t exact, portable, reads; // the same of its whole subtree, and of the tables in it
 
     // Filled in by the comparison
-    pl_node *partner;
+    pl_diff_node *partner;
     bool is_claimed;               // its place in a chain has been matched
     bool holds_partner;            // it or a node below it has one
     struct pl_change *main_change; // at it
@@ -57,8 +57,8 @@ typedef struct pl_view {
 } pl_view;
 
 typedef struct pl_diff_tree {
-    pl_nodes nodes;    // each before its children
-    pl_map subqueries; // their top nodes, by pl_subquery_key
+    pl_diff_nodes nodes; // each before its children
+    pl_map subqueries;   // their top nodes, by pl_subquery_key
     bool omits_logical;
     bool omits_subquery; // that one of its expressions uses
 } pl_diff_tree;
@@ -67,18 +67,18 @@ const pl_diff_side *pl_diff_side_of(pl_plan *plan, const pl_masks *masks);
 pl_diff_tree pl_diff_tree_of(const pl_diff_side *side, pl_view view);
 
 // The first in that role; all zeros if there is none.
-pl_hashed_argument pl_node_argument(const pl_node *node, pl_role role);
+pl_hashed_argument pl_node_argument(const pl_diff_node *node, pl_role role);
 
-static inline bool pl_node_is(const pl_node *node, pl_kind kind) {
+static inline bool pl_node_is(const pl_diff_node *node, pl_kind kind) {
     return node && !node->is_reuse && pl_op_is(node->op, kind);
 }
 
-static inline bool pl_node_is_subquery(const pl_node *node) {
+static inline bool pl_node_is_subquery(const pl_diff_node *node) {
     return node->parent && !node->parent->op && node->parent->children.items[0] != node;
 }
 
 // The leaf, join or union below a run of operators with one input.
-static inline pl_node *pl_end_of_chain(pl_node *node) {
+static inline pl_diff_node *pl_end_of_chain(pl_diff_node *node) {
     while (node->op && node->children.count == 1)
         node = node->children.items[0];
     return node;

@@ -6,18 +6,18 @@
 #include "plan/expr.h"
 
 // What in a test could be a folded current_date(), such that the period moves along with it.
-typedef enum pl_anchor {
+typedef enum pl_period_anchor {
     PL_NO_ANCHOR,
     PL_DAY_ANCHOR,
     PL_YEAR_ANCHOR
-} pl_anchor;
+} pl_period_anchor;
 
 typedef struct pl_period {
     int64_t first, after;     // days since 1970
     const pl_expr *argument;  // whose value must lie in it
     const pl_data_type *type; // of the argument, where the function fixes that; bigint for seconds since 1970
     bool is_reversed;         // later days give smaller values
-    pl_anchor anchor;
+    pl_period_anchor anchor;
     int64_t anchor_value; // the day or the year
 } pl_period;
 

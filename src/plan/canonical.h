@@ -26,6 +26,7 @@ typedef struct pl_canonical {
     pl_canonical_op *ops;
     pl_map verdicts; // see lookalikes.c
     bool has_lookalikes;
+    pl_flag hides_strings;
     pl_buf scratch, respelled;
 } pl_canonical;
 

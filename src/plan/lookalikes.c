@@ -44,7 +44,7 @@ static uint64_t key_of(pl_str text, const pl_volatile *part) {
     pl_str before = text_before(text, part);
     uint64_t name = 0;
     before.len -= pl_str_ends(before, "#");
-    for (; before.len && name >> 24 == 0 && pl_is_word_byte(before.ptr[before.len - 1]); before.len--)
+    for (; before.len && name >> 24 == 0 && pl_is_name_byte(before.ptr[before.len - 1]); before.len--)
         name = name << 8 | (unsigned char)before.ptr[before.len - 1] | 0x20U;
     return pl_hash_int(name, pl_id_of(part));
 }
@@ -55,20 +55,18 @@ static bool follows_class_name(pl_str before) {
         char c = before.ptr[before.len - 1], previous = before.ptr[before.len - 2];
         if (c == '$' || c == ';' || (isupper((unsigned char)c) && (previous == '.' || previous == '[')))
             return true;
-        if (!pl_is_word_byte(c))
+        if (!pl_is_name_byte(c))
             break;
     }
     return false;
 }
 
-// What no context can make a volatile. In "tag#12#88" the first number is part of the name.
+// What no context can make a volatile.
 static bool is_always_text(const pl_canonical *canonical, pl_str text, const pl_volatile *part) {
     pl_str before = text_before(text, part);
     if (part->kind == PL_OBJECT_HASH)
         return pl_str_ends(before, "@") && !pl_is_stand_in(part) && !follows_class_name(before);
-    if (part->kind == PL_SCRUBBED_ID)
-        return !(canonical->plan->lacks & PL_LACKS_COLUMN_IDS);
-    return part->kind == PL_COLUMN_ID && pl_str_starts(text_after(text, part), "#") && pl_str_ends(before, "#");
+    return part->kind == PL_SCRUBBED_ID && !(canonical->plan->lacks & PL_LACKS_COLUMN_IDS);
 }
 
 bool pl_is_lookalike(const pl_canonical *canonical, pl_str text, const pl_volatile *part) {
@@ -125,6 +123,26 @@ static bool is_compared_with_string(const judge *self, const pl_volatile *part) 
            pl_type_is_string(pl_scan_column_type(source, &column));
 }
 
+static bool may_return_string(const pl_expr *expr) {
+    static const char *const NAMES[] = {"max", "min", "first", "last", "max_by", "min_by", "any_value", "mode"};
+    for (size_t i = 0; i < PL_COUNT(NAMES); i++)
+        if (pl_expr_is_call(expr, NAMES[i]))
+            return true;
+    return false;
+}
+
+// Whether a name could be the alias, which simple mode does not print, of an aggregate such as max(s).
+static bool may_name_hidden_string(const judge *self, pl_str name) {
+    pl_canonical *canonical = self->form->canonical;
+    const pl_ops *ops = &canonical->plan->ops;
+    for (size_t i = 0; !canonical->hides_strings && i < ops->count; i++)
+        if (pl_op_has(ops->items[i], PL_IS_AGGREGATE) &&
+            pl_expr_find(pl_op_expr(ops->items[i], PL_FUNCTIONS), may_return_string))
+            canonical->hides_strings = PL_FLAG_TRUE;
+    canonical->hides_strings = canonical->hides_strings ? canonical->hides_strings : PL_FLAG_FALSE;
+    return canonical->hides_strings == PL_FLAG_TRUE && name.len && !isupper((unsigned char)*name.ptr);
+}
+
 // Spark gives these an id without defining them.
 static bool needs_no_definition(const judge *self, const pl_volatile *id) {
     pl_str text = self->argument->text, word = word_before(text, id), before = pl_str_between(text.ptr, word.ptr);
@@ -162,7 +180,8 @@ static bool ends_string(judge *self, const pl_volatile *id) {
         return true;
     pl_str before = text_before(text, id);
     return pl_str_ends(before, "(#") || pl_str_ends(before, ",#") || pl_str_ends(before, "= #") ||
-           pl_str_ends(before, ", #") || is_compared_with_string(self, id);
+           pl_str_ends(before, ", #") ||
+           (is_compared_with_string(self, id) && !may_name_hidden_string(self, word_before(text, id)));
 }
 
 // Where an expression prints an object, it is a closure, a byte array, one of Spark's own or a catalog's function.
@@ -199,6 +218,12 @@ static bool belongs_in_expression(const judge *self, const pl_volatile *part) {
     default:
         return true;
     }
+}
+
+// As the first number of "tag#12#88" is.
+static bool is_in_name(pl_str text, const pl_volatile *id) {
+    return pl_str_starts(text_after(text, id), "#") && pl_str_ends(text_before(text, id), "#") &&
+           word_before(text, id).len;
 }
 
 static bool ends_item(pl_str text, const pl_volatile *id) {
@@ -240,7 +265,8 @@ static void judge_argument(judge *self, const pl_argument *argument) {
             part->kind = PL_ALIAS_ID;
             next_as = pl_str_find(text_after(text, part), " AS ");
             *verdict_on(self, key) = op;
-        } else if (is_id ? verdict == canonical || (!verdict && computes && ends_string(self, part))
+        } else if (is_id ? verdict == canonical ||
+                               (!verdict && (is_in_name(text, part) || (computes && ends_string(self, part))))
                          : computes && !belongs_in_expression(self, part)) {
             *verdict_on(self, key) = canonical;
             canonical->has_lookalikes = true;

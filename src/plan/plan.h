@@ -129,10 +129,10 @@ typedef struct pl_plan {
     pl_str fallback_summary;    // the text under Gluten's "== Fallback Summary ==", which precedes it
     pl_remarks ignores;         // the rule lists of "# planlint: ignore" lines
     pl_remarks damage;
-    unsigned lacks;               // pl_lack, of all its damage
-    bool may_hide_reuse;          // an exchange may have readers that its `reusers` lack
-    const struct pl_trace *trace; // the calls that it came from, or NULL
-    const struct pl_query *query; // once it is linted
+    unsigned lacks;                 // pl_lack, of all its damage
+    bool may_hide_reuse;            // an exchange may have readers that its `reusers` lack
+    const struct pl_trace *trace;   // the calls that it came from, or NULL
+    const struct pl_query *query;   // once it is linted
     struct pl_canonical *canonical; // made on demand: see canonical.h
 } pl_plan;
 

@@ -55,6 +55,8 @@ TEST(ids_go_and_their_lookalikes_stay) {
 }
 
 TEST(a_column_that_is_never_defined_is_still_a_column) {
+    assert_str_is(shown(arena, "Filter (s#3 = top#9)\n+- SortAggregate(key=[s#3], functions=[max(s#3)])\n   +- " T),
+                  "(s = top)");
     assert_str_is(shown(arena, "Filter ((s#3 = Brand#23) OR (total#9 > 1))\n"
                                "+- HashAggregate(keys=[s#3], functions=[sum(a#1)])\n   +- " T),
                   "((s = Brand#23) OR (total > 1))");
@@ -62,6 +64,13 @@ TEST(a_column_that_is_never_defined_is_still_a_column) {
                         "Filter (x#9 > 1)\n"
                         "+- TakeOrderedAndProject(limit=3, orderBy=[b#2 ASC NULLS FIRST], output=[x#9])\n   +- " T),
                   "(x > 1)");
+}
+
+TEST(an_id_can_be_part_of_a_name) {
+    assert_str_is(shown(arena, "Project [upper(tag#12#3) AS u#4]\n+- LocalTableScan [tag#12#3]\n"),
+                  "[upper(tag#12) AS u]");
+    const pl_canonical_op *form = form_of(arena, "AggregateInPandas [f(a#1)#7L], [f(a#1)#7L#8L AS x#9L]\n+- " T);
+    assert_str_is(pl_canonical_text(form, PL_LAST(form->arguments)->text), "[f(a) AS x]");
 }
 
 TEST(only_the_order_of_terms_does_not_count) {
@@ -235,6 +244,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(ids_go_and_their_lookalikes_stay),
         cmocka_unit_test(a_column_that_is_never_defined_is_still_a_column),
+        cmocka_unit_test(an_id_can_be_part_of_a_name),
         cmocka_unit_test(only_the_order_of_terms_does_not_count),
         cmocka_unit_test(it_says_what_is_not_printed),
         cmocka_unit_test(ids_aliases_and_plumbing_do_not_count_in_a_subtree),
