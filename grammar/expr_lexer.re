@@ -347,6 +347,8 @@ static int after_operand(const scanner *s) {
                 id                       { return emit_column(s, PL_X_ID, start, start, cursor); }
                 "." [^\x00 \n.,#()[\]]+ ("(" [^\x00()]* ")")? { return field(s, start + 1, cursor); }
                 ": " [a-z]+ | " ignore nulls" { token = 0; break; }
+                // The result of first() or last() is named "first(x#1)()#2".
+                "()" / "#"               { token = 0; break; }
                 gap "AS "                { return alias_or_type(s, cursor, false); }
                 gap "as "                { return alias_or_type(s, cursor, true); }
                 gap symbol [ \n]         { token = PL_X_OPERATOR; break; }

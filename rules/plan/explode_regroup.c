@@ -1,6 +1,7 @@
 #include "analysis/aggregation.h"
 #include "analysis/cardinality.h"
 #include "analysis/describe.h"
+#include "analysis/joins.h"
 #include "analysis/stages.h"
 #include "analysis/tables.h"
 #include "analysis/work.h"
@@ -58,7 +59,7 @@ static bool groups_by_own_row(pl_lint *lint, regroup *found) {
 // Where a group has several rows the aggregate must stay, and then an explode is faster than a function of arrays.
 static bool may_be_one_group_a_row(pl_lint *lint, const regroup *found) {
     pl_op *rows = pl_op_input(found->generate, 0);
-    if (pl_has_few_values(lint->analysis, pl_op_input(found->groups.first, 0), &found->keys) ||
+    if (pl_are_coarse(lint->analysis, pl_op_input(found->groups.first, 0), &found->keys) ||
         pl_is_negligible(lint, rows))
         return false;
     if (found->filter)
@@ -109,6 +110,11 @@ static const char *select_list(pl_lint *lint, const regroup *found, const char *
     return pl_buf_text(&list);
 }
 
+// A later step on the same keys needs the shuffle too.
+static bool ends_shuffle(pl_lint *lint, const regroup *found) {
+    return !pl_partitioning_user(lint->analysis, found->groups.last);
+}
+
 static pl_fix advise_edits(pl_lint *lint, const regroup *found) {
     pl_arena *arena = lint->arena;
     bool is_named = false, is_outer = pl_arguments_of(found->generate)->outer != PL_FLAG_FALSE;
@@ -129,8 +135,8 @@ static pl_fix advise_edits(pl_lint *lint, const regroup *found) {
     if (!is_named)
         return pl_manual_fix(pl_format(
             arena, "remove %s, replace the groupBy with %s, and name or finish the results as before", explode, calls));
-    pl_fix fix =
-        pl_exact_fix(arena, PL_FEWER_SHUFFLES | PL_FEWER_AGGREGATES, pl_remove_step(found->generate, "the explode"));
+    pl_fix fix = pl_exact_fix(arena, (ends_shuffle(lint, found) ? PL_FEWER_SHUFFLES : 0) | PL_FEWER_AGGREGATES,
+                              pl_remove_step(found->generate, "the explode"));
     if (found->filter)
         pl_fix_add_edit(
             arena, &fix,
@@ -159,7 +165,8 @@ static void report(pl_lint *lint, const regroup *found) {
     finding->fix = advise_edits(lint, found);
     pl_fix_assume(arena, &finding->fix,
                   pl_format(arena, "no two rows have the same %s before the explode", shown_keys));
-    finding->gain = "no shuffle and no aggregate";
+    finding->gain = ends_shuffle(lint, found) ? "no shuffle and no aggregate"
+                                              : "no aggregate; the step after it still needs a shuffle";
     pl_relate(lint, finding, found->groups.shuffle, "shuffled");
     pl_relate(lint, finding, found->groups.last, "grouped again");
 }

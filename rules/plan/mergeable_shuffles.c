@@ -133,6 +133,9 @@ static merge find_merge(pl_lint *lint, pl_op *last) {
 }
 
 static bool is_worth_it(pl_lint *lint, const merge *found) {
+    // An aggregate copes with keys that many rows share, as its first step runs in every task.
+    if (pl_op_has(found->last_step, PL_IS_AGGREGATE) && pl_are_coarse(lint->analysis, found->first, &found->keys))
+        return false;
     return !pl_has_few_values(lint->analysis, found->first, &found->keys) && !pl_is_negligible(lint, found->first) &&
            !pl_shrinks_below(lint, found->first, found->last, FEW_GROUPS);
 }

@@ -40,6 +40,9 @@ static bool is_plain(pl_analysis *analysis, pl_op *op, pl_role role) {
 
 // Whether `op` treats equal rows alike, and so cheaply that the distinct is not there to spare it work.
 static bool passes_duplicates(pl_analysis *analysis, pl_op *op, pl_op *input) {
+    // It hands every row on, but DataFrame.observe counts them.
+    if (pl_str_is(op->name, "CollectMetrics"))
+        return false;
     if (pl_op_has(op, PL_IS_PLUMBING) || pl_op_is(op, PL_OP_UNION))
         return true;
     if (pl_op_is(op, PL_OP_SORT))
@@ -51,7 +54,7 @@ static bool passes_duplicates(pl_analysis *analysis, pl_op *op, pl_op *input) {
                      input != pl_op_input(op, (size_t)pl_build_side(op)) &&
                      !pl_op_has(pl_op_skip_down(input), PL_IS_EXCHANGE);
     return (is_lookup || pl_op_is(op, PL_OP_PROJECT) || pl_op_is(op, PL_OP_FILTER) ||
-            pl_op_is(op, PL_OP_WINDOW_LIMIT)) &&
+            pl_op_is(op, PL_OP_WINDOW_LIMIT) || pl_op_is(op, PL_OP_EXPAND)) &&
            pl_arguments_of(op)->known && is_plain(analysis, op, PL_OUTPUT) && is_plain(analysis, op, PL_CONDITION) &&
            !pl_may_run_user_code(op) && !pl_heavy_call_of(op);
 }
@@ -152,19 +155,18 @@ static bool is_users(pl_lint *lint, const pl_aggregation *steps) {
            !(pl_op_has(above, PL_IS_JOIN) && pl_may_be_set_operation(above));
 }
 
+// A step that the distinct's shuffle serves would need that shuffle itself.
+static bool helps_absorber(pl_lint *lint, const distinct *found) {
+    return pl_partitioning_user(lint->analysis, found->steps.last) ||
+           (pl_op_is(found->absorber, PL_OP_WINDOW) &&
+            pl_shrinks_below(lint, pl_op_input(found->steps.first, 0), found->steps.shuffle, MOSTLY_DUPLICATES));
+}
+
 static distinct judge(pl_lint *lint, pl_aggregation steps) {
     distinct found = {steps, absorber_after(lint->analysis, steps.last)};
-    if (!found.absorber)
-        return found;
-    // A window that the distinct's shuffle serves would need that shuffle itself.
-    pl_op *before_window = pl_op_input(found.absorber, 0);
-    while (pl_op_has(before_window, PL_KEEPS_PARTITIONING | PL_IS_PLUMBING) && before_window != steps.last)
-        before_window = pl_op_input(before_window, 0);
-    bool helps_window = pl_op_is(found.absorber, PL_OP_WINDOW) &&
-                        (!pl_op_is(before_window, PL_OP_SHUFFLE) ||
-                         pl_shrinks_below(lint, pl_op_input(steps.first, 0), steps.shuffle, MOSTLY_DUPLICATES));
-    if (helps_window || !is_users(lint, &steps) || !is_plain(lint->analysis, steps.last, PL_OUTPUT) ||
-        pl_has_few_rows(pl_statistics_of(lint->analysis, pl_op_input(steps.first, 0))))
+    if (found.absorber &&
+        (helps_absorber(lint, &found) || !is_users(lint, &steps) || !is_plain(lint->analysis, steps.last, PL_OUTPUT) ||
+         pl_has_few_rows(pl_statistics_of(lint->analysis, pl_op_input(steps.first, 0)))))
         found.absorber = NULL;
     return found;
 }
@@ -180,6 +182,9 @@ static const char *name_absorber(pl_lint *lint, pl_op *absorber) {
         return *keys ? pl_format(lint->arena, "only the first row of each %s is kept", keys)
                      : "only the first row is kept";
     const pl_expr *call = pl_function_call(pl_op_expr(absorber, PL_FUNCTIONS)->first);
+    // The keys after an Expand are Spark's own.
+    if (pl_op_is(pl_skip_selection(pl_op_input(absorber, 0)), PL_OP_EXPAND))
+        return "the aggregate after it ignores duplicates";
     return call ? pl_format(lint->arena, "%s ignores duplicates", pl_sql_show(lint->analysis, absorber, call))
                 : pl_format(lint->arena, "a later step removes the duplicates of %s again", keys);
 }

@@ -54,7 +54,7 @@ static bool is_window_cheaper(pl_lint *lint, const pl_join_back *found) {
     pl_op *rows = pl_op_input(found->join, found->rows_side), *grouped = pl_op_input(found->groups.first, 0);
     pl_exprs keys = group_keys(lint, &found->groups);
     return (pl_op_is_shuffle_join(found->join) || pl_provenance_of(lint->analysis, rows)->is_costly) &&
-           !pl_has_few_values(lint->analysis, found->groups.last, &keys) &&
+           !pl_are_coarse(lint->analysis, found->groups.last, &keys) &&
            !pl_shrinks_below(lint, grouped, found->groups.shuffle, FEW_GROUPS) &&
            !pl_is_negligible(lint, first_scan(lint, rows)) && !holds_repeated_subplan(lint, found->groups.last);
 }
@@ -214,15 +214,6 @@ static bool reads_rows_again(pl_lint *lint, const pl_passes *passes) {
     return false;
 }
 
-static bool is_one_pass_cheaper(pl_lint *lint, const pl_passes *passes) {
-    if (!reads_rows_again(lint, passes) || pl_is_negligible(lint, first_scan(lint, passes->items[0].rows)))
-        return false;
-    PL_EACH (i, *passes)
-        if (holds_repeated_subplan(lint, passes->items[i].rows))
-            return false;
-    return true;
-}
-
 // The column of which each pass keeps one value, if all compute the same from their rows; else NULL.
 static const pl_expr *splitting_column(pl_lint *lint, const pl_passes *passes, pl_buf *values) {
     const pl_expr *column = NULL;
@@ -246,6 +237,26 @@ static const pl_expr *splitting_column(pl_lint *lint, const pl_passes *passes, p
             pl_buf_printf(values, "%s%s", i ? ", " : "", i < SHOWN_VALUES ? value : "...");
     }
     return column;
+}
+
+// In one aggregate, several DISTINCT functions make Spark copy each row, which costs more than reading a column again.
+static bool needs_expand(pl_lint *lint, const pl_passes *passes) {
+    size_t distinct = 0;
+    PL_EACH (i, *passes)
+        distinct += passes->items[i].groups.has_distinct_function;
+    return distinct > 1 && !pl_provenance_of(lint->analysis, passes->items[0].rows)->is_costly &&
+           !(pl_op_is(passes->items[0].combiner, PL_OP_UNION) &&
+             splitting_column(lint, passes, &(pl_buf){.arena = lint->arena}));
+}
+
+static bool is_one_pass_cheaper(pl_lint *lint, const pl_passes *passes) {
+    if (!reads_rows_again(lint, passes) || needs_expand(lint, passes) ||
+        pl_is_negligible(lint, first_scan(lint, passes->items[0].rows)))
+        return false;
+    PL_EACH (i, *passes)
+        if (holds_repeated_subplan(lint, passes->items[i].rows))
+            return false;
+    return true;
 }
 
 // "sum(x) FILTER (WHERE a = 1), max(y)", or for a union of filters "(a = 1) OR (a = 2)".
@@ -283,17 +294,21 @@ static const char *advise_one_pass(pl_lint *lint, const pl_passes *passes) {
     pl_exprs keys = group_keys(lint, &first->groups);
     const char *shown_keys = pl_sql_show_all(lint->analysis, first->groups.last, &keys, ", ");
     pl_buf values = {.arena = arena};
-    const pl_expr *column = is_union ? splitting_column(lint, passes, &values) : NULL;
-    if (column) {
+    const pl_expr *column = splitting_column(lint, passes, &values);
+    if (column && is_union) {
         const char *name = pl_sql_show(lint->analysis, first->rows, column);
         return pl_format(arena, "aggregate once, with WHERE %s IN (%s) GROUP BY %s%s%s%s", name, pl_buf_text(&values),
                          name, keys.count ? ", " : "", shown_keys,
                          keys.count ? "" : "; a value that no row has then gives no row");
     }
+    bool is_filtered = false;
+    PL_EACH (i, *passes)
+        is_filtered |= pl_provenance_of(lint->analysis, passes->items[i].rows)->filters != 0;
     return pl_format(
         arena, "compute them in one aggregate, as SELECT %s%s%s%s%s", show_passes(lint, passes),
         keys.count ? " GROUP BY " : "", shown_keys, is_union ? ", and turn its columns into rows with stack(...)" : "",
-        keys.count ? "; a group that a condition leaves empty then shows NULL or 0, so filter those out" : "");
+        keys.count && is_filtered ? "; a group that a condition leaves empty then shows NULL or 0, so filter those out"
+                                  : "");
 }
 
 static void report_passes(pl_lint *lint, const pl_passes *passes) {

@@ -147,31 +147,46 @@ static file_write examine(pl_lint *lint, pl_op *command) {
 // The user's repartition that does nothing but lay out the files, or NULL.
 static pl_op *last_repartition(pl_lint *lint, const file_write *write) {
     pl_op *op = write->rows;
-    while (pl_only_selects(op) && !pl_op_has(op, PL_IS_EXCHANGE) && !pl_may_run_user_code(op) &&
-           !pl_heavy_call_of(op) && !pl_reads_order(lint->analysis, op))
-        op = pl_op_input(op, 0);
-    return pl_op_is(op, PL_OP_SHUFFLE) && is_users(op) && !op->reusers.count ? op : NULL;
+    bool does_work = false;
+    while (op && !pl_op_has(op, PL_IS_EXCHANGE) && !pl_may_run_user_code(op) && !pl_heavy_call_of(op) &&
+           !pl_reads_order(lint->analysis, op)) {
+        bool is_lookup = pl_op_is(op, PL_OP_BROADCAST_HASH_JOIN) && pl_build_side(op) != PL_UNKNOWN;
+        does_work |= is_lookup;
+        op = is_lookup ? pl_op_input(op, !pl_build_side(op)) : pl_only_selects(op) ? pl_op_input(op, 0) : NULL;
+    }
+    if (!pl_op_is(op, PL_OP_SHUFFLE) || !is_users(op) || op->reusers.count)
+        return NULL;
+    // It may also be what shares out the rows of a single task.
+    return does_work && pl_work_of(lint->analysis, pl_op_input(op, 0))->serial ? NULL : op;
 }
 
-// Whether the partition columns have their names and values already where `op` is.
-static bool are_ready_at(pl_lint *lint, const file_write *write, const pl_op *op) {
-    PL_EACH (i, write->columns)
-        if (!pl_definition_of(lint->analysis, op, write->columns.items[i]).op)
+// Whether the partition columns are made at or below `op`, and with `as_stored`, by a table. Spark may move a rename
+// below a repartition that the user wrote before it.
+static bool are_ready_at(pl_lint *lint, const file_write *write, const pl_op *op, bool as_stored) {
+    PL_EACH (i, write->columns) {
+        pl_definition definition = pl_definition_of(lint->analysis, op, write->columns.items[i]);
+        if (!definition.op || (as_stored && definition.value))
             return false;
+    }
     return true;
 }
 
 // Puts `call` where it lays out the files, and keeps the order within them.
 static pl_fix repartition_with(pl_lint *lint, const file_write *write, const char *call) {
+    pl_arena *arena = lint->arena;
+    // Without a log, AQE may turn out to leave one task, or a hash to fill one.
+    bool is_certain = write->written || (pl_arguments_of(write->shuffle)->origin == PL_ORIGIN_REPARTITION_BY_NUMBER &&
+                                         pl_op_partitioning_kind(write->shuffle) == PL_ROUND_ROBIN_PARTITIONING);
+    unsigned promises = is_certain ? PL_FEWER_FILES_WRITTEN : 0;
     pl_op *old = last_repartition(lint, write);
     const char *old_call = old ? pl_name_repartition(lint->analysis, old) : NULL;
-    bool replaces = old && are_ready_at(lint, write, old);
-    pl_fix_edit edit = replaces      ? pl_replace_step(old, old_call, call)
-                       : write->sort ? pl_insert_before(write->sort, PL_UNKNOWN, "the sort", call)
-                                     : pl_insert_before(write->command, PL_UNKNOWN, "the write", call);
-    pl_fix fix = pl_exact_fix(lint->arena, write->written ? PL_FEWER_FILES_WRITTEN : 0, edit);
-    if (old && !replaces)
-        pl_fix_add_edit(lint->arena, &fix, pl_remove_step(old, old_call));
+    if (old && are_ready_at(lint, write, old, true))
+        return pl_exact_fix(arena, promises, pl_replace_step(old, old_call, call));
+    pl_fix_edit insertion = write->sort ? pl_insert_before(write->sort, PL_UNKNOWN, "the sort", call)
+                                        : pl_insert_before(write->command, PL_UNKNOWN, "the write", call);
+    pl_fix fix = pl_exact_fix(arena, promises, old ? pl_remove_step(old, old_call) : insertion);
+    if (old)
+        pl_fix_add_edit(arena, &fix, insertion);
     return fix;
 }
 
@@ -185,7 +200,7 @@ static pl_fix advise_grouping(pl_lint *lint, const file_write *write, const char
         write->columns.count ? pl_pyspark_columns(lint->analysis, write->rows, &write->columns) : NULL;
     if (is_sorted_globally(write))
         return pl_manual_fix(pl_format(arena, "put %s first among the keys of the sort before the write", shown));
-    if (!columns || (write->sort && !are_ready_at(lint, write, write->sort)))
+    if (!columns || (write->sort && !are_ready_at(lint, write, write->sort, false)))
         return pl_manual_fix(
             pl_format(arena, "repartition by %s before the write, and before any sortWithinPartitions", shown));
     pl_fix fix = repartition_with(lint, write, pl_format(arena, ".repartition(%s)", columns));
@@ -229,17 +244,18 @@ static pl_fix advise(pl_lint *lint, const file_write *write, const char *shown) 
     }
 }
 
-static void describe_plan(pl_lint *lint, const file_write *write, const char *shown, pl_finding *finding) {
+static void describe_plan(pl_lint *lint, const file_write *write, pl_finding *finding) {
     double tasks = pl_op_partitioning(write->shuffle).count;
     bool may_coalesce = pl_place_of(lint->analysis, write->shuffle)->adaptive &&
                         pl_arguments_of(write->shuffle)->origin != PL_ORIGIN_REPARTITION_BY_NUMBER;
     finding->message =
         pl_format(lint->arena, "every task that writes %s can hold every value of %s, and writes a file for each",
-                  pl_name_rows(lint->analysis, write->rows), shown);
+                  pl_name_rows(lint->analysis, write->rows), pl_show_keys(lint, write->rows, &write->columns));
     finding->cost =
         pl_format(lint->arena, "each partition gets up to %s%s", pl_format_plural(lint->arena, tasks, "file"),
                   may_coalesce ? ", or one for each task that AQE leaves" : "");
-    finding->gain = "one file for each partition";
+    finding->gain = last_repartition(lint, write) ? "one file for each partition"
+                                                  : "one file for each partition, for one more shuffle";
     if (tasks < MANY_TASKS || (may_coalesce && !is_users(write->shuffle)))
         finding->severity = PL_INFO;
 }
@@ -278,7 +294,10 @@ static void visit(pl_lint *lint, pl_op *command) {
     pl_finding *finding = pl_report(lint, repartition ? repartition : command,
                                     pl_format(lint->arena, "%s|%s", pl_identify_rows(lint->analysis, write.rows),
                                               pl_describe_keys(lint->arena, &write.columns)));
-    (write.written ? describe_run : describe_plan)(lint, &write, shown, finding);
+    if (write.written)
+        describe_run(lint, &write, shown, finding);
+    else
+        describe_plan(lint, &write, finding);
     finding->fix = advise(lint, &write, shown);
     pl_relate(lint, finding, command, "writes the files");
     pl_relate(lint, finding, write.shuffle, "sets the tasks of the write");

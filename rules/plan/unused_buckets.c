@@ -1,3 +1,4 @@
+#include "analysis/aggregation.h"
 #include "analysis/cardinality.h"
 #include "analysis/describe.h"
 #include "analysis/lineage.h"
@@ -66,7 +67,7 @@ static bool find_shuffle(pl_lint *lint, shuffled_table *table) {
     table->keys = pl_op_partitioning(shuffle).keys;
     if (pl_op_is_shuffle_join(table->step))
         table->other_scan = unshuffled_buckets(table->step, shuffle);
-    else if (is_aggregated ? !pl_op_has(table->step, PL_IS_AGGREGATE) : !pl_op_is(table->step, PL_OP_WINDOW))
+    else if (is_aggregated ? !pl_aggregation_ending_at(table->step).first : !pl_op_is(table->step, PL_OP_WINDOW))
         return false;
     // Filters that leave a few buckets do use them.
     return !(scan->selected_buckets < scan->buckets) && trace_keys(lint, table) &&

@@ -1,6 +1,11 @@
 #include "analysis/aggregation.h"
 
+#include "analysis/predicate.h"
 #include "plan/function.h"
+
+enum {
+    MAX_TERMS = 64 // searched for each null check
+};
 
 bool pl_has_distinct_function(pl_op *aggregate) {
     for (const pl_expr *item = pl_expr_child(pl_op_expr(aggregate, PL_FUNCTIONS), 0); item; item = item->next) {
@@ -39,6 +44,25 @@ pl_op *pl_skip_selection(pl_op *op) {
     while (pl_only_selects(op))
         op = pl_op_input(op, 0);
     return op;
+}
+
+static bool is_implied(const pl_expr *term, const pl_exprs *terms) {
+    pl_comparison test;
+    for (size_t i = 0; i < terms->count && i < MAX_TERMS && pl_expr_is_call(term, "isnotnull"); i++) {
+        const pl_expr *other = terms->items[i]->kind == PL_EXPR_NOT ? terms->items[i]->first : terms->items[i];
+        if (pl_expr_equal(other, term->first) ||
+            (pl_as_comparison(other, &test) && strcmp(test.op, "<=>") != 0 && pl_expr_equal(test.subject, term->first)))
+            return true;
+    }
+    return false;
+}
+
+void pl_add_written_terms(pl_op *filter, pl_exprs *terms) {
+    pl_exprs all = {0};
+    pl_expr_split(filter->plan->arena, pl_op_expr(filter, PL_CONDITION), "AND", &all);
+    PL_EACH (i, all)
+        if (!is_implied(all.items[i], &all) && !pl_is_runtime_filter(all.items[i]))
+            PL_PUSH(filter->plan->arena, *terms, all.items[i]);
 }
 
 // A sort-based aggregate has a Sort of its own.

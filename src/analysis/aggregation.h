@@ -26,4 +26,7 @@ bool pl_only_selects(const pl_op *op);
 // The operator itself or the nearest below it that does more than select; NULL if that is missing.
 pl_op *pl_skip_selection(pl_op *op);
 
+// Adds the terms of a Filter, without its runtime filters and the null checks that its comparisons imply.
+void pl_add_written_terms(pl_op *filter, pl_exprs *terms);
+
 #endif

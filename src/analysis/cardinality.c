@@ -1,7 +1,8 @@
 #include "analysis/cardinality.h"
 
-#include "analysis/condition.h"
 #include "analysis/lineage.h"
+#include "analysis/partitions.h"
+#include "analysis/properties.h"
 #include "base/units.h"
 #include "plan/function.h"
 
@@ -97,6 +98,7 @@ static double values_of_computation(counter *self, pl_op *op, const pl_expr *exp
     if ((pl_expr_is_binary(expr, "%") || pl_expr_is_call(expr, "pmod")) &&
         pl_expr_is(pl_expr_child(expr, 1), PL_EXPR_LITERAL) && pl_parse_count(expr->first->next->text, &values))
         return values;
+    // What an aggregate computes is not a function of one row.
     if (expr->kind == PL_EXPR_OPAQUE || expr->kind == PL_EXPR_WINDOW || pl_is_nondeterministic_call(expr) ||
         pl_is_udf_call(expr) || pl_op_has(op ? op->parent : NULL, PL_IS_AGGREGATE))
         return PL_UNKNOWN;
@@ -122,14 +124,23 @@ double pl_max_values(pl_analysis *analysis, pl_op *op, const pl_expr *expr) {
     return values_of(&(counter){analysis, MAX_STEPS}, op, expr);
 }
 
-double pl_max_combinations(pl_analysis *analysis, pl_op *op, const pl_exprs *keys) {
+bool pl_has_few_values(pl_analysis *analysis, pl_op *op, const pl_exprs *keys) {
     double combinations = 1;
     for (size_t i = 0; i < keys->count && combinations >= 0; i++)
         combinations = product(combinations, pl_max_values(analysis, op, keys->items[i]));
-    return combinations;
+    return combinations >= 0 && combinations < FEW_VALUES;
 }
 
-bool pl_has_few_values(pl_analysis *analysis, pl_op *op, const pl_exprs *keys) {
-    double combinations = pl_max_combinations(analysis, op, keys);
-    return combinations >= 0 && combinations < FEW_VALUES;
+static bool is_coarse(pl_analysis *analysis, pl_op *op, const pl_expr *key) {
+    pl_definition origin = pl_trace_column(analysis, op, key);
+    pl_exprs partition_columns = pl_op_is(origin.op, PL_OP_SCAN) ? pl_partition_columns(origin.op) : (pl_exprs){0};
+    return pl_all_among(&(pl_exprs){&origin.column, 1}, &partition_columns) ||
+           pl_type_of(analysis, op, key)->kind == PL_TYPE_DATE || pl_has_few_values(analysis, op, &(pl_exprs){&key, 1});
+}
+
+bool pl_are_coarse(pl_analysis *analysis, pl_op *op, const pl_exprs *keys) {
+    PL_EACH (i, *keys)
+        if (!is_coarse(analysis, op, keys->items[i]))
+            return false;
+    return true;
 }

@@ -53,16 +53,13 @@ uint64_t pl_hash_value(pl_analysis *analysis, const pl_op *op, const pl_expr *ex
     return hash_value(analysis, op, expr, &definitions);
 }
 
-static void add_written_terms(pl_arena *arena, const pl_expr *condition, pl_exprs *written) {
+// Without null checks and runtime filters, which a join adds to one use of a DataFrame and not to another.
+static void add_terms(pl_arena *arena, const pl_expr *condition, pl_exprs *written) {
     pl_exprs terms = {0};
     pl_expr_split(arena, condition, "AND", &terms);
     PL_EACH (i, terms)
         if (!pl_expr_is_call(terms.items[i], "isnotnull") && !pl_expr_is_call(terms.items[i], "might_contain"))
             PL_PUSH(arena, *written, terms.items[i]);
-}
-
-void pl_add_written_terms(pl_op *filter, pl_exprs *terms) {
-    add_written_terms(filter->plan->arena, pl_op_expr(filter, PL_CONDITION), terms);
 }
 
 // Adds the expressions to `*sum`, so that their order does not count. False if one is unknown.
@@ -81,10 +78,10 @@ static uint64_t hash_terms(pl_analysis *analysis, const pl_op *op, const pl_expr
     pl_exprs terms = {0};
     uint64_t sum = 0;
     if (!pl_expr_is(printed, PL_EXPR_LIST))
-        add_written_terms(analysis->arena, printed, &terms);
+        add_terms(analysis->arena, printed, &terms);
     else
         for (const pl_expr *item = printed->first; item; item = item->next)
-            add_written_terms(analysis->arena, item, &terms);
+            add_terms(analysis->arena, item, &terms);
     return !(printed && printed->is_partial) && add_values(analysis, op, &terms, &sum) ? pl_hash_int(0, sum) | 1 : 0;
 }
 
@@ -136,7 +133,7 @@ static pl_provenance of_join(pl_analysis *analysis, pl_op *join) {
 
 static pl_provenance of_filter(pl_analysis *analysis, pl_op *filter, pl_provenance rows) {
     pl_exprs terms = {0};
-    pl_add_written_terms(filter, &terms);
+    add_terms(analysis->arena, pl_op_expr(filter, PL_CONDITION), &terms);
     return pl_op_shows(filter, PL_CONDITION) && add_values(analysis, filter, &terms, &rows.filters) ? rows : UNKNOWN;
 }
 

@@ -19,7 +19,4 @@ const pl_provenance *pl_provenance_of(pl_analysis *analysis, const pl_op *op);
 // 0 when unknown, or left to chance.
 uint64_t pl_hash_value(pl_analysis *analysis, const pl_op *op, const pl_expr *expr);
 
-// The terms of a Filter, without the null checks and runtime filters that Spark may have added.
-void pl_add_written_terms(pl_op *filter, pl_exprs *terms);
-
 #endif

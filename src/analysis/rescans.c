@@ -4,6 +4,7 @@
 #include "analysis/lineage.h"
 #include "analysis/properties.h"
 #include "analysis/provenance.h"
+#include "analysis/subtree.h"
 #include "analysis/tables.h"
 #include "base/hash.h"
 #include "plan/function.h"
@@ -163,16 +164,13 @@ static pl_passes without_copies(pl_analysis *analysis, const pl_passes *passes) 
     pl_map seen = {0};
     pl_passes different = {0};
     PL_EACH (i, *passes) {
-        // The first step is the original of a reused exchange, and the only one that shows a function's FILTER.
-        pl_op *first = passes->items[i].groups.first;
-        uint64_t functions = !first ? 1
-                                    : hash_values(analysis, first, pl_op_expr(first, PL_FUNCTIONS)) +
-                                          hash_values(analysis, first, pl_op_expr(first, PL_KEYS));
-        void **slot = pl_map_slot(analysis->arena, &seen,
-                                  pl_hash_int(pl_provenance_of(analysis, passes->items[i].rows)->filters, functions));
-        if (!*slot && functions)
-            PL_PUSH(analysis->arena, different, passes->items[i]);
-        *slot = passes->items[i].rows;
+        const pl_pass *pass = &passes->items[i];
+        // Of a reused exchange, the first step is the original's.
+        uint64_t hash = pl_subtree_of(analysis, pass->groups.first ? pass->groups.first : pass->rows)->hash;
+        void **slot = pl_map_slot(analysis->arena, &seen, hash);
+        if (!*slot)
+            PL_PUSH(analysis->arena, different, *pass);
+        *slot = pass->rows;
     }
     return different;
 }

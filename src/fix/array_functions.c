@@ -1,6 +1,6 @@
 #include "fix/array_functions.h"
 
-#include "analysis/condition.h"
+#include "analysis/aggregation.h"
 #include "analysis/lineage.h"
 #include "fix/sql.h"
 #include "plan/function.h"
@@ -82,12 +82,23 @@ typedef struct value {
     bool is_element, reads_element, is_constant;
 } value;
 
+// "CASE WHEN ... THEN 1 ELSE 0 END" has only its literals to tell its type.
+static bool chooses_integers(const pl_expr *expr) {
+    size_t index = 0;
+    int64_t number = 0;
+    for (const pl_expr *part = pl_is_choice(expr) ? expr->first : NULL; part; part = part->next)
+        if (pl_is_branch(expr, index++) && !(part->kind == PL_EXPR_LITERAL && pl_str_to_int(part->text, &number)))
+            return false;
+    return index > 0;
+}
+
 static value value_of(pl_analysis *analysis, pl_op *generate, const pl_op *op, const pl_expr *expr) {
     expander self = {analysis, generate, MAX_NODES};
     const pl_expr *expanded = expand(&self, op, expr);
     if (!expanded || self.reads_others)
         return (value){NULL, &PL_UNKNOWN_TYPE};
-    return (value){pl_sql(analysis, generate, expanded), pl_type_of(analysis, generate, expanded),
+    return (value){pl_sql(analysis, generate, expanded),
+                   chooses_integers(expanded) ? &PL_BIGINT_TYPE : pl_type_of(analysis, generate, expanded),
                    self.reads_element && expanded->kind == PL_EXPR_COLUMN, self.reads_element,
                    expanded->kind == PL_EXPR_LITERAL};
 }
@@ -99,30 +110,18 @@ static const char *apply(pl_op *generate, const char *function, const char *arra
     return array && body ? pl_format(arena, "%s(%s, %s -> %s)", function, array, element, body) : NULL;
 }
 
-// Spark adds "x IS NOT NULL" beside each comparison of x.
-static bool is_inferred(const pl_expr *term, const pl_exprs *terms) {
-    pl_comparison test;
-    for (size_t i = 0; i < terms->count && pl_expr_is_call(term, "isnotnull"); i++) {
-        const pl_expr *other = terms->items[i]->kind == PL_EXPR_NOT ? terms->items[i]->first : terms->items[i];
-        if (pl_as_comparison(other, &test) && strcmp(test.op, "<=>") != 0 && pl_expr_equal(test.subject, term->first))
-            return true;
-    }
-    return false;
-}
-
 static const char *condition_sql(pl_analysis *analysis, pl_op *generate, pl_op *filter) {
     pl_exprs terms = {0};
     pl_buf text = {.arena = analysis->arena};
-    pl_expr_split(analysis->arena, pl_op_expr(filter, PL_CONDITION), "AND", &terms);
+    pl_add_written_terms(filter, &terms);
     if (!terms.count || terms.count > MAX_TERMS)
         return NULL;
     PL_EACH (i, terms) {
         const char *sql = value_of(analysis, generate, filter, terms.items[i]).sql;
         if (!sql)
             return NULL;
-        if (!is_inferred(terms.items[i], &terms))
-            pl_buf_printf(&text, pl_expr_is_binary(terms.items[i], "OR") ? "%s(%s)" : "%s%s", text.len ? " AND " : "",
-                          sql);
+
+        pl_buf_printf(&text, pl_expr_is_binary(terms.items[i], "OR") ? "%s(%s)" : "%s%s", text.len ? " AND " : "", sql);
     }
     return pl_buf_text(&text);
 }

@@ -183,6 +183,8 @@ INTERSECTION = group("k#1", "", Op(SEMI_JOIN, ORDERS, chain("BroadcastExchange I
         group("k#1", "max(x#9)", chain("Project [k#1, UDF(v#2) AS x#9]", UNIQUE)),
         group("k#1", "max(hidden#9)", UNIQUE),
         group("k#1", "max(v#2)", chain("LocalLimit 5", UNIQUE)),
+        group("k#1", "max(v#2)", chain("CollectMetrics rows, [count(1) AS c#9L]", UNIQUE)),
+        chain(*steps("k#1, v#2, n#3, name#12"), broadcast_join("k#1", UNIQUE, "id#11", USERS)),
         group("name#12", "min(v#2)", join("k#1", UNIQUE, "id#11", USERS)),
         group("k#1", "count(distinct v#2)", group("k#1, v#2", "", ORDERS)),
         group("k#1", "", Op("Union", INTERSECTION, AGAIN)),
@@ -197,6 +199,8 @@ INTERSECTION = group("k#1", "", Op(SEMI_JOIN, ORDERS, chain("BroadcastExchange I
         "udf",
         "hidden",
         "limit",
+        "observe",
+        "same shuffle",
         "join",
         "count distinct",
         "intersect",
@@ -248,6 +252,15 @@ def test_aggregates_under_different_conditions_become_filtered_functions():
     assert "sum(n) FILTER (WHERE v > 5), max(n) FILTER (WHERE k = 1)" in only(RESCAN, plan)["fix"]
 
 
+def test_a_null_check_that_the_user_wrote_stays_in_the_advice():
+    plan = Op("Union", sliced("isnotnull(v#2)"), sliced("(isnotnull(k#21) AND (k#21 > 1))", AGAIN, "sum(n#23)"))
+    assert "sum(n) FILTER (WHERE v IS NOT NULL), sum(n) FILTER (WHERE k > 1)" in only(RESCAN, plan)["fix"]
+
+
+def distinct_count(column, below):
+    return group("", f"count(distinct {column})", group(column, "", below))
+
+
 def filters_of(first, second):
     return Op("Union", chain("Filter (v#2 < 5)", first), chain("Filter (v#22 > 9)", second))
 
@@ -282,9 +295,26 @@ def day(number, value):
         broadcast_join("k#1", ORDERS, "k#21", totals()),
         Op("Union", group("", "sum(n#1)", day(1, 5)), group("", "sum(n#3)", day(3, 6))),
         Op("Union", group("k#1", "sum(n#3)", ORDERS), group("v#22", "sum(n#23)", AGAIN)),
-        Op("Union", group("k#1", "sum(n#3)", ORDERS), group("k#21", "sum(n#23)", AGAIN)),
+        Op(
+            "Union",
+            group("k#21", "sum(n#23)", AGAIN),
+            group("k#1", "sum(n#3)", table("orders", "k#1:int v#2:int n#3:int")),
+        ),
+        Op("Union", distinct_count("k#1", ORDERS), distinct_count("v#22", AGAIN)),
     ],
-    ids=["key", "filter", "computed", "limit", "table", "full", "broadcast", "partitions", "other keys", "reusable"],
+    ids=[
+        "key",
+        "filter",
+        "computed",
+        "limit",
+        "table",
+        "full",
+        "broadcast",
+        "partitions",
+        "other keys",
+        "reusable",
+        "expand",
+    ],
 )
 def test_scans_that_one_pass_would_not_replace(plan):
     assert fired(RESCAN, plan) == []
@@ -304,9 +334,8 @@ EXPLODE = "Generate explode(tags#5), [k#1, n#3, price#6], false, [e#9]"
 
 
 def regrouped(function, *between, keys="k#1", generate=EXPLODE):
-    return group(
-        keys, function, chain(*between, generate, ORDERS), f"{keys}, {function.split(' FILTER')[0]}#30 AS t#31"
-    )
+    result = function.split(" FILTER")[0].replace(", false)", ")()")
+    return group(keys, function, chain(*between, generate, ORDERS), f"{keys}, {result}#30 AS t#31")
 
 
 @pytest.mark.parametrize(
@@ -318,6 +347,11 @@ def regrouped(function, *between, keys="k#1", generate=EXPLODE):
         ("min(e#9) FILTER (WHERE (e#9 > 2))", "array_min(filter(tags, e -> e > 2))"),
         ("collect_set(e#9, 0, 0)", "array_distinct(filter(tags, x -> x IS NOT NULL))"),
         ("first(n#3, false)", "n"),
+        (
+            "sum(CASE WHEN (e#9 > 1) THEN 1 ELSE 0 END)",
+            "aggregate(transform(tags, e -> CASE WHEN e > 1 THEN 1 ELSE 0 END), "
+            "CAST(NULL AS BIGINT), (a, x) -> coalesce(a + x, a, x))",
+        ),
         (
             "sum(price#6)",
             "aggregate(transform(tags, e -> price), CAST(NULL AS DECIMAL(19, 2)), "
@@ -336,6 +370,11 @@ def test_a_filter_on_the_elements_moves_into_the_array():
     assert '.where("size(filter(tags, e -> e > 1)) > 0")' in finding["fix"]
 
 
+def test_a_later_step_on_the_same_keys_keeps_the_shuffle():
+    finding = only(REGROUP, chain(total_over("k#1"), sort("k#1"), regrouped("max(e#9)")))
+    assert finding["promises"] == ["fewer-aggregates"] and "still needs a shuffle" in finding["gain"]
+
+
 def test_an_outer_explode_gets_no_filter_on_the_size():
     finding = only(REGROUP, regrouped("count(1)", generate=EXPLODE.replace("false", "true")))
     assert finding["applicability"] == "manual" and ".where(" not in finding["fix"]
@@ -347,12 +386,13 @@ def test_an_outer_explode_gets_no_filter_on_the_size():
         regrouped("count(1)", keys="k#1, e#9"),
         regrouped("count(1)", "Project [(e#9 + k#1) AS g#10]", keys="g#10"),
         regrouped("max(e#9)", keys="paid#4"),
+        regrouped("max(e#9)", "Project [cast(k#1 as date) AS d#10, e#9]", keys="d#10, paid#4"),
         regrouped("stddev(e#9)"),
         regrouped("max(UDF(e#9))"),
         regrouped("max(e#9)", generate=EXPLODE.replace("explode(tags#5)", "stack(2, v#2, n#3)")),
         group("k#1", "max(name#12)", broadcast_join("e#9", chain(EXPLODE, ORDERS), "id#11", USERS)),
     ],
-    ids=["element", "computed", "boolean", "stddev", "udf", "stack", "join"],
+    ids=["element", "computed", "boolean", "date", "stddev", "udf", "stack", "join"],
 )
 def test_an_explode_that_is_needed(plan):
     assert fired(REGROUP, plan) == []
@@ -387,10 +427,11 @@ def test_the_other_sides_buckets_set_the_number():
         join("cast(k#1 as bigint)", bucketed(), "id#11", USERS),
         join("k#1", bucketed("true, SelectedBucketsCount: 1 out of 8"), "id#11", USERS),
         group("v#2", "max(n#3)", bucketed("false (bucket column(s) not read)")),
+        distinct_count("v#2", bucketed()),
         chain(hashed("v#2", origin="REPARTITION_BY_COL"), bucketed()),
         join("v#2", chain(total_over("k#1"), sort("k#1"), bucketed("true")), "id#11", USERS),
     ],
-    ids=["no buckets", "cast", "pruned", "not read", "repartition", "used"],
+    ids=["no buckets", "cast", "pruned", "not read", "count distinct", "repartition", "used"],
 )
 def test_buckets_that_are_not_to_blame(plan):
     assert fired(BUCKETS, plan) == []
@@ -415,7 +456,9 @@ def write(columns, *below, **metrics):
         (write("v#2", DEAL.replace("50", "3"), ORDERS), "info", "replace .repartition(3)"),
         (write("v#2", group("k#1, v#2", "max(n#3)", ORDERS)), "warning", 'add .repartition("v") before the write;'),
         (Op("AdaptiveSparkPlan isFinalPlan=false", write("v#2", join("k#1", ORDERS, "id#11", USERS))), "info", "add"),
-        (write("d#9", "Project [(v#2 + 1) AS d#9]", DEAL, ORDERS), "warning", "the write, and remove .repartition(50)"),
+        (write("d#9", "Project [(v#2 + 1) AS d#9]", DEAL, ORDERS), "warning", "remove .repartition(50), and add"),
+        (write("d#9", DEAL, "Project [v#2 AS d#9]", ORDERS), "warning", "remove .repartition(50), and add"),
+        (write("v#2", broadcast_join("k#1", chain(DEAL, ORDERS), "id#11", USERS)), "warning", "replace .repartition"),
         (write("v#2", "Project [v#2, UDF(k#1) AS x#9]", DEAL, ORDERS), "warning", '("v") before the write;'),
         (write("v#2", sort("v#2, n#3"), window("k#1", ORDERS)), "warning", '("v") before the sort'),
     ],
