@@ -64,6 +64,23 @@ static bool is_users_sort(pl_analysis *analysis, pl_op *op) {
     return !pl_properties_of(analysis, op)->required.needs_order || (order && keys && order->count > keys->count);
 }
 
+// Spark itself promises less, but these emit rows in the order that they get them. A later sort may keep it among ties.
+static bool passes_order_on(const pl_op *op) {
+    switch (op->type.kind) {
+    case PL_OP_BROADCAST_HASH_JOIN:
+    case PL_OP_NESTED_LOOP_JOIN:
+    case PL_OP_COALESCE:
+    case PL_OP_EXPAND:
+    case PL_OP_GENERATE:
+    case PL_OP_SAMPLE:
+    case PL_OP_SORT:
+    case PL_OP_UNION:
+        return true;
+    default:
+        return pl_op_has(op, PL_KEEPS_ORDER);
+    }
+}
+
 static pl_op *either(pl_op *first, pl_op *second) {
     return first ? first : second;
 }
@@ -77,8 +94,7 @@ static pl_work derive(pl_analysis *analysis, pl_op *op) {
         work.reads_shuffle |= input->reads_shuffle;
         if (!pl_op_is(op, PL_OP_UNION))
             work.serial = either(work.serial, input->serial);
-        if (pl_op_has(op, PL_KEEPS_ORDER) || pl_op_is(op, PL_OP_COALESCE) || pl_op_is(op, PL_OP_GENERATE) ||
-            pl_op_is(op, PL_OP_BROADCAST_HASH_JOIN) || pl_op_is(op, PL_OP_SORT))
+        if (passes_order_on(op))
             work.user_sort = either(work.user_sort, input->user_sort);
     }
     if (is_jdbc(op) || pl_op_is(op, PL_OP_NESTED_LOOP_JOIN) || pl_op_is(op, PL_OP_CARTESIAN_PRODUCT) ||

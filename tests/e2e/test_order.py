@@ -103,7 +103,9 @@ Union
 )
 def test_a_repartition_under_a_local_sort_decides_what_an_aggregate_sees(function, count):
     sorted_within = chain(LOCAL_SORT, "Exchange hashpartitioning(v#2, 8), REPARTITION_BY_COL", ORDERS)
-    assert len(fired("redundant-exchange", grouped(function, sorted_within))) == count
+    expanded = chain("Expand [[k#1, n#3, 0], [k#1, null, 1]], [k#1, n#3, gid#6]", sorted_within)
+    for below in (sorted_within, expanded):
+        assert len(fired("redundant-exchange", grouped(function, below))) == count
 
 
 @pytest.mark.parametrize(
