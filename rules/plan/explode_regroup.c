@@ -132,7 +132,9 @@ static pl_fix advise_edits(pl_lint *lint, const regroup *found) {
     const char *calls = pl_format(arena, ".where(%s).selectExpr(%s)",
                                   pl_python_string(arena, pl_format(arena, "size(%s) > 0", elements)), list),
                *explode = found->filter ? "the explode and the filter on its elements" : "the explode";
-    if (!is_named)
+    // Spark drops the results that no later step uses, and so one without any may have had some.
+    bool is_last = pl_is_last_step(lint->analysis, found->groups.last);
+    if (!is_named || (!is_last && pl_op_has_no_items(found->groups.last, PL_FUNCTIONS)))
         return pl_manual_fix(pl_format(
             arena, "remove %s, replace the groupBy with %s, and name or finish the results as before", explode, calls));
     pl_fix fix = pl_exact_fix(arena, (ends_shuffle(lint, found) ? PL_FEWER_SHUFFLES : 0) | PL_FEWER_AGGREGATES,
@@ -143,6 +145,7 @@ static pl_fix advise_edits(pl_lint *lint, const regroup *found) {
             pl_reword(pl_remove_step(found->filter, "the filter on its elements"), "the filter on its elements"));
     pl_fix_add_edit(arena, &fix, pl_replace_step(found->groups.last, "the groupBy", calls));
     pl_fix_mind_order(lint->analysis, &fix, found->groups.last);
+    pl_fix_assume(arena, &fix, is_last ? NULL : "the groupBy has no other results than these");
     return fix;
 }
 

@@ -31,8 +31,8 @@ static bool is_users(pl_op *shuffle) {
 }
 
 // Other readers of a reused shuffle would have to change with it, or repeat the work that it now spares them.
-static bool is_candidate(pl_op *op) {
-    return pl_op_is(op, PL_OP_SHUFFLE) && !op->reusers.count && pl_op_partitioning_kind(op) == PL_HASH_PARTITIONING;
+static bool is_candidate(pl_op *shuffle) {
+    return shuffle && !shuffle->reusers.count && pl_op_partitioning_kind(shuffle) == PL_HASH_PARTITIONING;
 }
 
 // The input whose output partitioning `op` passes on, or NULL.

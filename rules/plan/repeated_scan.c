@@ -191,14 +191,6 @@ static void report_join_back(pl_lint *lint, const pl_join_back *found) {
 
 // Passes side by side
 
-static pl_exprs terms_of(const pl_pass *pass) {
-    pl_exprs terms = {0};
-    for (pl_op *op = pass->rows; pl_only_selects(op); op = pl_op_input(op, 0))
-        if (pl_op_is(op, PL_OP_FILTER))
-            pl_add_written_terms(op, &terms);
-    return terms;
-}
-
 // Parquet and ORC skip row groups by a filter, so that each pass may read a part of its own. Only a run shows whether
 // they did.
 static bool reads_rows_again(pl_lint *lint, const pl_passes *passes) {
@@ -220,7 +212,7 @@ static const pl_expr *splitting_column(pl_lint *lint, const pl_passes *passes, p
     uint64_t first = 0;
     PL_EACH (i, *passes) {
         const pl_pass *pass = &passes->items[i];
-        pl_exprs terms = terms_of(pass);
+        pl_exprs terms = pl_pass_terms(pass);
         pl_comparison test;
         if (terms.count != 1 || !pl_as_comparison(terms.items[0], &test) || strcmp(test.op, "=") != 0 ||
             test.subject->kind != PL_EXPR_COLUMN)
@@ -267,7 +259,7 @@ static const char *show_passes(pl_lint *lint, const pl_passes *passes) {
     for (size_t i = 0; i < passes->count && i < SHOWN_PASSES; i++) {
         const pl_pass *pass = &passes->items[i];
         pl_op *last = pass->groups.last;
-        pl_exprs terms = terms_of(pass);
+        pl_exprs terms = pl_pass_terms(pass);
         pl_buf_puts(&text, i ? separator : "");
         const pl_expr *function = last ? pl_op_expr(last, PL_FUNCTIONS)->first : NULL;
         if (function)

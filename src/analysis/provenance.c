@@ -113,12 +113,15 @@ static const pl_provenance *derived(const pl_analysis *analysis, const pl_op *op
 }
 
 // Rows that the operator makes from those of its inputs, in the way that `how` stands for.
-static pl_provenance made_by(const pl_analysis *analysis, const pl_op *op, uint64_t how) {
-    pl_provenance result = {op->inputs.count ? how : 0, .is_costly = true};
+static pl_provenance made_by(const pl_analysis *analysis, pl_op *op, uint64_t how) {
+    pl_provenance result = {op->inputs.count ? how : 0};
+    bool is_lookup = pl_op_is(op, PL_OP_BROADCAST_HASH_JOIN);
+    result.is_costly = !is_lookup && pl_op_has(op, PL_IS_JOIN | PL_IS_AGGREGATE);
     PL_EACH (i, op->inputs) {
         const pl_provenance *input = derived(analysis, op->inputs.items[i]);
         result.source = combine(combine(result.source, input->source), pl_hash_int(0, input->filters) | 1);
         result.has_versions |= input->has_versions;
+        result.is_costly |= input->is_costly && !(is_lookup && pl_build_side(op) == (int)i);
     }
     return result;
 }

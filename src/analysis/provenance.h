@@ -9,7 +9,7 @@
 typedef struct pl_provenance {
     uint64_t source;   // the rows that it selects from: a table's partitions, a join or an aggregate; 0 when unknown
     uint64_t filters;  // its conditions on them, in no order and without null checks; 0 when it has none
-    bool is_costly;    // making the rows takes more than reading columns from files
+    bool is_costly;    // making the rows takes a shuffle, Python, or a source without columns
     bool has_versions; // a Delta table is below, of which the plan does not say which version it reads
 } pl_provenance;
 

@@ -4,10 +4,13 @@
 #include "analysis/lineage.h"
 #include "analysis/properties.h"
 #include "analysis/provenance.h"
-#include "analysis/subtree.h"
 #include "analysis/tables.h"
 #include "base/hash.h"
 #include "plan/function.h"
+
+enum {
+    MAX_OPERATORS = 256 // whose pushed filters are compared
+};
 
 // A hash of the list's values in no order, without its constants; 0 if one is unknown.
 static uint64_t hash_values(pl_analysis *analysis, const pl_op *op, const pl_expr *list) {
@@ -47,8 +50,29 @@ static bool keeps_rows_of(pl_join_type type, size_t side) {
            (side ? type == PL_JOIN_RIGHT_OUTER : type == PL_JOIN_LEFT_OUTER || type == PL_JOIN_LEFT_SEMI);
 }
 
-static bool are_same_rows(pl_analysis *analysis, const pl_op *a, const pl_op *b) {
-    if (pl_tables_of(analysis, a)->hash != pl_tables_of(analysis, b)->hash)
+// A hash of the filters that are pushed into the scans below, without null checks. Equal rows have equal hashes,
+// and this tells most different ones apart, such as two years of one table, at far less cost than their provenance.
+static uint64_t hash_pushed_filters(pl_analysis *analysis, pl_op *top) {
+    pl_ops open = {0};
+    uint64_t sum = 0;
+    PL_PUSH(analysis->arena, open, top);
+    // Only formatted mode prints them whole.
+    for (size_t i = 0; top && top->plan->mode == PL_MODE_FORMATTED && i < open.count; i++) {
+        pl_op *op = open.items[i]->reuses ? open.items[i]->reuses : open.items[i];
+        if (open.count > MAX_OPERATORS)
+            return 1;
+        PL_EACH (input, op->inputs)
+            PL_PUSH(analysis->arena, open, op->inputs.items[input]);
+        const pl_expr *filters = pl_op_is(op, PL_OP_SCAN) ? pl_op_expr(op, PL_PUSHED_FILTERS) : NULL;
+        for (const pl_expr *filter = pl_expr_child(filters, 0); filter; filter = filter->next)
+            sum += pl_expr_is_call(filter, "IsNotNull") ? 0 : pl_hash_str(0, filter->text);
+    }
+    return sum | 1;
+}
+
+static bool are_same_rows(pl_analysis *analysis, pl_op *a, pl_op *b) {
+    if (pl_tables_of(analysis, a)->hash != pl_tables_of(analysis, b)->hash ||
+        hash_pushed_filters(analysis, a) != hash_pushed_filters(analysis, b))
         return false;
     const pl_provenance *first = pl_provenance_of(analysis, a), *second = pl_provenance_of(analysis, b);
     return first->source && first->source == second->source && first->filters == second->filters;
@@ -120,6 +144,11 @@ static uint64_t by_tables(pl_analysis *analysis, const pl_pass *pass) {
     return pl_tables_of(analysis, pass->rows)->hash | 1;
 }
 
+// The filters right above a scan may differ.
+static uint64_t by_pushed_filters(pl_analysis *analysis, const pl_pass *pass) {
+    return pl_op_is(pl_skip_selection(pass->rows), PL_OP_SCAN) ? 1 : hash_pushed_filters(analysis, pass->rows);
+}
+
 static uint64_t by_source(pl_analysis *analysis, const pl_pass *pass) {
     return pl_provenance_of(analysis, pass->rows)->source;
 }
@@ -159,24 +188,41 @@ static void split(pl_analysis *analysis, const pl_passes *passes, trait trait_of
             PL_PUSH(analysis->arena, *sets, *parts.items[i]);
 }
 
-// Spark runs equal aggregates once, or will when the query runs; and a union of equal rows is there to double them.
+pl_exprs pl_pass_terms(const pl_pass *pass) {
+    pl_exprs terms = {0};
+    for (pl_op *op = pass->rows; pl_only_selects(op); op = pl_op_input(op, 0))
+        if (pl_op_is(op, PL_OP_FILTER))
+            pl_add_written_terms(op, &terms);
+    return terms;
+}
+
+// Of a reused exchange, the first step is the original's. Only that step shows a function's FILTER.
+static uint64_t hash_work(pl_analysis *analysis, const pl_pass *pass) {
+    pl_op *first = pass->groups.first;
+    pl_exprs terms = pl_pass_terms(pass);
+    uint64_t hash = !first ? 0
+                           : hash_values(analysis, first, pl_op_expr(first, PL_FUNCTIONS)) +
+                                 hash_values(analysis, first, pl_op_expr(first, PL_KEYS));
+    PL_EACH (i, terms)
+        hash += pl_hash_value(analysis, pass->rows, terms.items[i]);
+    return hash;
+}
+
+// Spark runs equal aggregates once where it can; and a union of equal rows is there to double them.
 static pl_passes without_copies(pl_analysis *analysis, const pl_passes *passes) {
     pl_map seen = {0};
     pl_passes different = {0};
     PL_EACH (i, *passes) {
-        const pl_pass *pass = &passes->items[i];
-        // Of a reused exchange, the first step is the original's.
-        uint64_t hash = pl_subtree_of(analysis, pass->groups.first ? pass->groups.first : pass->rows)->hash;
-        void **slot = pl_map_slot(analysis->arena, &seen, hash);
+        void **slot = pl_map_slot(analysis->arena, &seen, hash_work(analysis, &passes->items[i]));
         if (!*slot)
-            PL_PUSH(analysis->arena, different, *pass);
-        *slot = pass->rows;
+            PL_PUSH(analysis->arena, different, passes->items[i]);
+        *slot = passes->items[i].rows;
     }
     return different;
 }
 
 pl_pass_sets pl_find_parallel_passes(pl_analysis *analysis) {
-    static const trait TRAITS[] = {by_combiner, by_tables, by_source, by_result};
+    static const trait TRAITS[] = {by_combiner, by_tables, by_pushed_filters, by_source, by_result};
     pl_pass_sets sets = {0}, found = {0};
     PL_PUSH(analysis->arena, sets, find_passes(analysis->plan));
     for (size_t t = 0; t < PL_COUNT(TRAITS); t++) {

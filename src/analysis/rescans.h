@@ -21,6 +21,9 @@ typedef struct pl_pass {
 typedef PL_VEC(pl_pass) pl_passes;
 typedef PL_VEC(pl_passes) pl_pass_sets;
 
+// The conditions by which it selects its rows.
+pl_exprs pl_pass_terms(const pl_pass *pass);
+
 // Each set has two or more passes over the same rows that one operator combines, and that Spark cannot reuse for each
 // other. Either all aggregate by the same keys, or all filter a table and select the same columns.
 pl_pass_sets pl_find_parallel_passes(pl_analysis *analysis);

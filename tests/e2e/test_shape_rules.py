@@ -243,6 +243,15 @@ def test_a_column_that_means_something_else_at_the_join_is_not_typed():
     assert finding["applicability"] == "manual"
 
 
+def test_with_broadcast_groups_only_rows_that_are_dear_to_make_again_count():
+    def twice(joined):
+        again = joined("k#21", AGAIN, "id#41", table("users", "id#41:int"))
+        return broadcast_join("k#1", joined("k#1", ORDERS, "id#11", USERS), "k#21", totals(again))
+
+    assert fired(RESCAN, twice(broadcast_join)) == []
+    assert "orders and users" in only(RESCAN, twice(join))["message"]
+
+
 def sliced(condition, below=ORDERS, function="sum(n#3)", keys=""):
     return group(keys, function, chain(f"Filter {condition}", below))
 
@@ -373,6 +382,12 @@ def test_a_filter_on_the_elements_moves_into_the_array():
 def test_a_later_step_on_the_same_keys_keeps_the_shuffle():
     finding = only(REGROUP, chain(total_over("k#1"), sort("k#1"), regrouped("max(e#9)")))
     assert finding["promises"] == ["fewer-aggregates"] and "still needs a shuffle" in finding["gain"]
+
+
+def test_results_that_spark_may_have_pruned_are_not_dropped_unsaid():
+    assert "no other results" in only(REGROUP, group("", "sum(t#31)", regrouped("max(e#9)")))["assumes"]
+    pruned = group("k#1", "", chain(EXPLODE, ORDERS), "k#1")
+    assert only(REGROUP, group("", "count(1)", pruned))["applicability"] == "manual"
 
 
 def test_an_outer_explode_gets_no_filter_on_the_size():
