@@ -16,6 +16,7 @@ static pl_op *neighbour(pl_op *op, bool upwards) {
 
 typedef struct chain {
     pl_ops ops;
+    pl_op *last;
     pl_exprs calls;
     const pl_expr *twice; // a call that two of the operators make
     bool has_few_rows;
@@ -29,6 +30,7 @@ static chain follow_chain(pl_analysis *analysis, pl_op *first) {
     pl_map seen = {0};
     for (pl_op *op = first; op; op = neighbour(op, true)) {
         PL_PUSH(arena, result.ops, op);
+        result.last = op;
         for (const pl_expr *item = pl_expr_child(pl_op_expr(op, PL_FUNCTIONS), 0); item; item = item->next) {
             const pl_expr *call = pl_function_call(item) ? pl_function_call(item) : item;
             // The text holds the call's own id, which tells two lambdas apart.
@@ -52,17 +54,16 @@ static pl_fix advise(pl_lint *lint, const chain *udfs) {
                           pl_format(lint->arena,
                                     "a filter on its result makes Spark call %s again, which .asNondeterministic() on "
                                     "the UDF prevents",
-                                    pl_sql_show(lint->analysis, PL_LAST(udfs->ops), udfs->twice)));
+                                    pl_sql_show(lint->analysis, udfs->last, udfs->twice)));
     return fix;
 }
 
-static void report(pl_lint *lint, const chain *udfs) {
+static void report(pl_lint *lint, pl_op *op, const chain *udfs) {
     pl_arena *arena = lint->arena;
-    pl_op *op = udfs->ops.items[0];
     pl_finding *finding = pl_report(
         lint, op,
         pl_format(arena, "%s|%s", pl_describe_keys(arena, &udfs->calls), pl_identify_rows(lint->analysis, op)));
-    const char *calls = pl_sql_show_all(lint->analysis, PL_LAST(udfs->ops), &udfs->calls, ", "),
+    const char *calls = pl_sql_show_all(lint->analysis, udfs->last, &udfs->calls, ", "),
                *tables = pl_name_rows(lint->analysis, op);
     const pl_statistics *stats = pl_statistics_of(lint->analysis, op);
     finding->message = udfs->calls.count > 1
@@ -85,7 +86,7 @@ static void visit(pl_lint *lint, pl_op *op) {
     if (neighbour(op, false))
         return;
     chain udfs = follow_chain(lint->analysis, op);
-    report(lint, &udfs);
+    report(lint, op, &udfs);
 }
 
 const pl_check pl_check_python_udf = {

@@ -2,7 +2,6 @@
 #include "analysis/describe.h"
 #include "analysis/lineage.h"
 #include "analysis/tables.h"
-#include "fix/advice.h"
 #include "fix/sql.h"
 #include "lint/rule.h"
 #include "plan/function.h"
@@ -118,11 +117,6 @@ static collection find_collection(pl_lint *lint, pl_op *op) {
 
 // Speaking
 
-// A set tells apart two NaNs, and 0.0 from -0.0, where DISTINCT does not.
-static bool counts_like_distinct(const pl_data_type *type) {
-    return pl_type_is_known(type) && !pl_type_is_floating(type) && !pl_type_is_complex(type) && !type->collation.len;
-}
-
 static pl_fix advise(pl_lint *lint, pl_op *op, const collection *found) {
     pl_arena *arena = lint->arena;
     const pl_expr *value = found->call->first;
@@ -133,18 +127,15 @@ static pl_fix advise(pl_lint *lint, pl_op *op, const collection *found) {
                                   !found->is_set ? "count(%s)"
                                   : pl_op_is(op, PL_OP_WINDOW) || found->keeps_state
                                       ? "approx_count_distinct(%s), which is about 5%% off"
-                                      : "count(DISTINCT %s)",
+                                      : "count(DISTINCT %s), which takes one more shuffle but can spill",
                                   shown);
-    if (found->is_only_counted && typed && !found->keeps_state &&
-        (!found->is_set || counts_like_distinct(pl_type_of(lint->analysis, found->first, value)))) {
+    // count(DISTINCT) takes one more shuffle, which pays only if the sets are large.
+    if (found->is_only_counted && typed && !found->keeps_state && !found->is_set) {
         const char *old = pl_format(arena, "size(%s)", pl_sql_show(lint->analysis, found->first, found->call)),
                    *sql = pl_format(arena, "CAST(%s AS INT)", count);
-        pl_fix fix = pl_exact_fix(
+        return pl_exact_fix(
             arena, 0,
             pl_reword(pl_replace_expression(op, old, sql), pl_format(arena, "write %s in place of %s", sql, old)));
-        if (found->is_set) // DISTINCT adds a shuffle
-            pl_fix_mind_order(lint->analysis, &fix, op);
-        return fix;
     }
     if (found->keeps_state)
         return pl_manual_fix(

@@ -35,7 +35,7 @@ static const char *with_guard(pl_arena *arena, const pl_rewrite *rewrite) {
 // What the user wrote, as far as the plan shows it.
 static const char *name_written(const subject *self) {
     const pl_expr *term = self->condition->term;
-    if (self->scope.alias.len || self->scope.clock)
+    if (self->scope.visibility == PL_VISIBLE && (self->scope.alias.len || self->scope.clock))
         return pl_format(self->analysis->arena, "the condition on %s",
                          self->scope.alias.len ? pl_sql_identifier(self->analysis->arena, self->scope.alias)
                                                : pl_sql_name(self->analysis->arena, self->condition->column));
@@ -50,6 +50,11 @@ static pl_fix replace_condition(const subject *self, const pl_rewrite *rewrite) 
                               pl_reword(edit, pl_format(arena, "write %s in place of %s", sql, name_written(self))));
     fix.rewrite = sql;
     pl_fix_assume(arena, &fix, rewrite->assumption);
+    if (self->scope.visibility == PL_MAY_BE_RENAMED)
+        pl_fix_add_remark(arena, &fix,
+                          pl_format(arena, "after the rename, write %s for %s",
+                                    pl_sql_identifier(arena, self->scope.alias),
+                                    pl_sql_name(arena, self->condition->column)));
     if (rewrite->overflow_guard)
         pl_fix_add_remark(arena, &fix, "the last bound matters only for values that overflow");
     return fix;
@@ -98,7 +103,6 @@ pl_fix pl_fix_condition(pl_analysis *analysis, pl_op *scan, const pl_condition *
     // Spark would merge an added OR with the user's by the arm that they share, and push neither down.
     if (!replaces && condition->has_pushable_part) {
         replaces = true;
-        self.scope.alias = (pl_str){0};
         assume_too(arena, &rewrite, assume_visible(&self));
     }
     if (self.scope.reads_clock && !rewrite.follows_clock)

@@ -14,6 +14,7 @@ core_sources += files(
   'rewriter.c',
   'skew.c',
   'sql.c',
+  'sql_calls.c',
   'sql_literal.c',
   'task_count.c',
   'tuning.c',

@@ -139,7 +139,7 @@ const pl_expr *pl_inside_internal_call(const pl_expr *expr) {
     if (!pl_expr_is(expr, PL_EXPR_CALL))
         return NULL;
     if (is_listed(" assertnotnull checkoverflow knownfloatingpointnormalized knownnotcontainsnull knownnotnull "
-                  "knownnullable mapsort normalizenanandzero promote_precision toprettystring unscaledvalue ",
+                  "knownnullable mapsort normalizenanandzero promote_precision toprettystring ",
                   expr->name))
         return expr->first;
     if (pl_expr_is_call(expr, "rpad") || !pl_is_char_padding(expr))

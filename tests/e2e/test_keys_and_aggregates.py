@@ -62,8 +62,7 @@ def test_only_distinct_counts_are_approximated(second, is_approximate):
     ("call", "result", "code"),
     [
         ("collect_list(s#2, 0, 0)", "size(%s, true)", "CAST(count(s) AS INT)"),
-        ("collect_set(s#2, 0, 0)", "size(%s, true)", "CAST(count(DISTINCT s) AS INT)"),
-        ("collect_set(x#5, 0, 0)", "size(%s, true)", None),
+        ("collect_set(s#2, 0, 0)", "size(%s, true)", None),
         ("collect_list(s#2, 0, 0)", "(size(%s, true) + hash(%s, 42))", None),
     ],
 )

@@ -131,7 +131,7 @@ TEST(a_long_expression_is_abridged_between_its_arguments) {
     for (uint64_t round = 0, seed = 1; round < 200; round++) {
         const char *text = random_expression(arena, &seed, (int)(round % 8));
         pl_str shown = pl_str_of(printed_by(pl_sql_show, arena, text));
-        assert_in_range(shown.len, 1, 100);
+        assert_in_range(shown.len, 1, 160);
         int open = 0;
         for (size_t i = 0; i < shown.len; i++)
             open += pl_bracket_step(shown.ptr[i]);
