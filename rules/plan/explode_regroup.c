@@ -26,7 +26,7 @@ typedef struct regroup {
 
 static bool explodes_collection(pl_op *generate) {
     const pl_expr *generator = pl_op_expr(generate, PL_GENERATOR), *columns = pl_op_expr(generate, PL_GENERATED);
-    return columns && columns->count && !columns->is_partial &&
+    return columns && columns->count && !columns->is_partial && pl_expr_child(generator, 0) &&
            (pl_expr_is_call(generator, "explode") || pl_expr_is_call(generator, "posexplode") ||
             pl_expr_is_call(generator, "inline"));
 }
@@ -128,24 +128,23 @@ static pl_fix advise_edits(pl_lint *lint, const regroup *found) {
                                        "drop the explode, replace the groupBy with .selectExpr(%s), and see to "
                                        "empty and NULL arrays, of which the outer explode made one NULL element",
                                        list));
-    // An explode drops the rows for which it has no element.
-    const char *calls = pl_format(arena, ".where(%s).selectExpr(%s)",
-                                  pl_python_string(arena, pl_format(arena, "size(%s) > 0", elements)), list),
-               *explode = found->filter ? "the explode and the filter on its elements" : "the explode";
+    // An explode drops the rows for which it has no element. Later steps may have dropped the array.
+    const char *where =
+                   pl_format(arena, ".where(%s)", pl_python_string(arena, pl_format(arena, "size(%s) > 0", elements))),
+               *select = pl_format(arena, ".selectExpr(%s)", list);
+    pl_fix fix = pl_exact_fix(arena, (ends_shuffle(lint, found) ? PL_FEWER_SHUFFLES : 0) | PL_FEWER_AGGREGATES,
+                              pl_replace_step(found->generate, "the explode", where));
+    if (found->filter)
+        pl_fix_add_edit(arena, &fix, pl_remove_step(found->filter, "the filter on its elements"));
+    pl_fix_add_edit(arena, &fix, pl_replace_step(found->groups.last, "the groupBy", select));
     // Spark drops the results that no later step uses, and so one without any may have had some.
     bool is_last = pl_is_last_step(lint->analysis, found->groups.last);
     if (!is_named || (!is_last && pl_op_has_no_items(found->groups.last, PL_FUNCTIONS)))
-        return pl_manual_fix(pl_format(
-            arena, "remove %s, replace the groupBy with %s, and name or finish the results as before", explode, calls));
-    pl_fix fix = pl_exact_fix(arena, (ends_shuffle(lint, found) ? PL_FEWER_SHUFFLES : 0) | PL_FEWER_AGGREGATES,
-                              pl_remove_step(found->generate, "the explode"));
-    if (found->filter)
-        pl_fix_add_edit(
-            arena, &fix,
-            pl_reword(pl_remove_step(found->filter, "the filter on its elements"), "the filter on its elements"));
-    pl_fix_add_edit(arena, &fix, pl_replace_step(found->groups.last, "the groupBy", calls));
+        return pl_manual_fix(pl_format(arena, "%s; then name or finish the results as before", fix.text));
     pl_fix_mind_order(lint->analysis, &fix, found->groups.last);
     pl_fix_assume(arena, &fix, is_last ? NULL : "the groupBy has no other results than these");
+    if (pl_op_has_items(found->groups.last, PL_FUNCTIONS))
+        pl_fix_add_remark(arena, &fix, "a select between the two must pass the array on, in place of its element");
     return fix;
 }
 

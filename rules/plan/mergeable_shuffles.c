@@ -11,7 +11,8 @@
 #include "shapes.h"
 
 enum {
-    MAX_SHUFFLES = 8 // merged by one finding
+    MAX_SHUFFLES = 8, // merged by one finding
+    MAX_KEYS = 32     // of the repartition
 };
 // Of the rows, as shares. A repartition moves those that a partial aggregate or a window's limit would have dropped.
 #define LITTLE_REDUCTION 0.8
@@ -96,7 +97,7 @@ static const pl_expr *earlier_key(pl_analysis *analysis, const pl_op *op, const 
 // None unless `earlier` hashes on all of them, into as many partitions: a join's other side may have set that number.
 static pl_exprs earlier_keys(pl_analysis *analysis, pl_op *shuffle, const pl_exprs *keys, pl_op *earlier) {
     pl_exprs found = {0};
-    if (pl_op_partitioning(earlier).count != pl_op_partitioning(shuffle).count)
+    if (keys->count > MAX_KEYS || pl_op_partitioning(earlier).count != pl_op_partitioning(shuffle).count)
         return found;
     PL_EACH (i, *keys) {
         const pl_expr *key = earlier_key(analysis, shuffle, keys->items[i], earlier);

@@ -47,9 +47,8 @@ static bool passes_duplicates(pl_analysis *analysis, pl_op *op, pl_op *input) {
         return true;
     if (pl_op_is(op, PL_OP_SORT))
         return pl_arguments_of(op)->global == PL_FLAG_FALSE;
-    // Only the shuffle of a window is met: an aggregate's comes after its first step.
     if (pl_op_is(op, PL_OP_SHUFFLE))
-        return pl_arguments_of(op)->origin <= PL_ORIGIN_REQUIRED && !op->reusers.count;
+        return !op->reusers.count;
     bool is_lookup = pl_op_is(op, PL_OP_BROADCAST_HASH_JOIN) && pl_build_side(op) != PL_UNKNOWN &&
                      input != pl_op_input(op, (size_t)pl_build_side(op)) &&
                      !pl_op_has(pl_op_skip_down(input), PL_IS_EXCHANGE);
@@ -155,10 +154,12 @@ static bool is_users(pl_lint *lint, const pl_aggregation *steps) {
            !(pl_op_has(above, PL_IS_JOIN) && pl_may_be_set_operation(above));
 }
 
-// A step that the distinct's shuffle serves would need that shuffle itself.
+// A step that the distinct's shuffle serves would need that shuffle itself. An aggregate drops duplicates before its
+// own shuffle, but a window or a repartition would move them all.
 static bool helps_absorber(pl_lint *lint, const distinct *found) {
+    const pl_op *next_exchange = pl_place_of(lint->analysis, found->steps.last)->exchange;
     return pl_partitioning_user(lint->analysis, found->steps.last) ||
-           (pl_op_is(found->absorber, PL_OP_WINDOW) &&
+           (next_exchange && next_exchange->index > found->absorber->index &&
             pl_shrinks_below(lint, pl_op_input(found->steps.first, 0), found->steps.shuffle, MOSTLY_DUPLICATES));
 }
 

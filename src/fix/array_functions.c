@@ -165,6 +165,8 @@ const char *pl_array_form_sql(pl_analysis *analysis, pl_op *generate, pl_op *agg
     pl_arena *arena = analysis->arena;
     const pl_expr *call = pl_function_call(function);
     form kind = form_of(call);
+    if (kind == NO_FORM)
+        return NULL;
     value argument = value_of(analysis, generate, aggregate, call->first);
     if (function->kind == PL_EXPR_FILTERED)
         elements = apply(generate, "filter", elements, value_of(analysis, generate, aggregate, function->last).sql);

@@ -1,11 +1,12 @@
 """What the rules on a query's shape say, their near misses, and how a run's measurements bear on them."""
 
+import random
 import re
 
 import pytest
 from made_logs import GIB, MIB, Log, Op, scan, shuffle, task
 from sketch import chain, fired, only, table, text
-from support import case, findings, report
+from support import NEWEST, case, findings, report
 
 ORDERS = table("orders", "k#1:int v#2:int n#3:int paid#4:boolean tags#5:array<int> price#6:decimal(9,2)")
 AGAIN = table("orders", "k#21:int v#22:int n#23:int")
@@ -71,7 +72,7 @@ def measured(rule, plan, tmp_path, stages=1, tasks=100, spark="3.5.5"):
         ("redundant-distinct_first-row", "safe", "remove .distinct()"),
         ("repeated-scan_joined-back", "conditional", '"total", F.expr("sum(amount) OVER (PARTITION BY customer_id)")'),
         ("repeated-scan_union-of-aggregates", "manual", "WHERE status IN ('NEW', 'PAID') GROUP BY status"),
-        ("explode-regroup_sum-per-row", "conditional", '.where("size(tags) > 0").selectExpr("order_id", "aggregate('),
+        ("explode-regroup_sum-per-row", "conditional", 'the groupBy with .selectExpr("order_id", "aggregate('),
         ("unused-buckets_switched-off", "safe", "set spark.sql.sources.bucketing.enabled=true"),
         ("small-output-files_round-robin", "safe", 'replace .repartition(40) with .repartition("status")'),
     ],
@@ -153,6 +154,7 @@ def numbered(condition, below, function="row_number()", order="v#2"):
     ("plan", "said"),
     [
         (numbered("(r#8 < 2)", UNIQUE), "only the first row of each k is kept"),
+        (group("k#1", "min(v#2)", chain(hashed("n#3", origin="REBALANCE_PARTITIONS_BY_COL"), UNIQUE)), "min(v)"),
         (group("k#1", "max(v#2); collect_set(n#3, 0, 0)", UNIQUE), "max(v) ignores duplicates"),
         (group("k#1, v#2, n#3", "", Op("Union", UNIQUE, AGAIN)), "removes the duplicates of (k, v, n) again"),
         (group("name#12", "min(v#2)", broadcast_join("k#1", UNIQUE, "id#11", USERS)), "min(v) ignores duplicates"),
@@ -370,7 +372,10 @@ def regrouped(function, *between, keys="k#1", generate=EXPLODE):
 )
 def test_each_aggregate_has_its_function_of_arrays(function, sql):
     finding = only(REGROUP, regrouped(function))
-    assert finding["edits"][-1]["code"] == f'.where("size(tags) > 0").selectExpr("k", "{sql} AS t")'
+    assert [edit["code"] for edit in finding["edits"]] == [
+        '.where("size(tags) > 0")',
+        f'.selectExpr("k", "{sql} AS t")',
+    ]
     assert "no two rows have the same k" in finding["assumes"]
 
 
@@ -543,3 +548,15 @@ def test_thousands_of_each_shape_take_no_longer_than_their_size():
     sums = (sliced(f"(v#2 = {number})") for number in range(1500))
     assert "1500 passes" in only(RESCAN, Op("Union", *sums))["message"]
     assert only(DISTINCT, Op("Union", *map(arm, range(500))))["places"] == 500
+
+
+def test_plans_with_parts_emptied_or_swapped_are_still_judged(tmp_path):
+    rules = [MERGEABLE, DISTINCT, RESCAN, REGROUP, BUCKETS, FILES]
+    plans = [path.read_text() for rule in rules for path in sorted(NEWEST.glob(f"{rule}_*_bad.*.txt"))]
+    choices = random.Random(1)
+    for number in range(1500):
+        plan = choices.choice(plans)
+        parts = list(re.finditer(choices.choice([r"(?<=\()[^()\n]+", r"(?<=\[)[^][\n]+", r"\w+#\d+L?"]), plan))
+        part, other = choices.choice(parts), choices.choice(["", "", choices.choice(parts)[0]])
+        (tmp_path / f"{number}.txt").write_text(plan[: part.start()] + other + plan[part.end() :])
+    assert {each["rule"] for each in report(tmp_path, "--select", ",".join(rules))["findings"]} == set(rules)

@@ -32,7 +32,7 @@ def contents(df):
 def check(rule, query, start):
     (finding,) = findings(explain(query, "formatted"), f"--select={rule}")
     assert finding["applicability"] == "conditional"
-    fixed = eval("start" + finding["edits"][-1]["code"], {"start": start, "F": F})
+    fixed = eval("start" + "".join(edit["code"] or "" for edit in finding["edits"]), {"start": start, "F": F})
     assert query.count() and contents(fixed) == contents(query)
     assert findings(explain(fixed, "formatted"), f"--select={rule}") == []
 
