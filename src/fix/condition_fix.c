@@ -11,7 +11,7 @@ pl_fix_edit pl_filter_after_read(pl_analysis *analysis, pl_op *scan, const char 
     // Other branches of the query may read the same DataFrame, and need its other rows.
     bool may_be_shared = pl_tables_of(analysis, analysis->plan->ops.items[0])->sources > 1;
     const char *read =
-        pl_format(arena, "reading %s%s", pl_name_rows(analysis, scan), may_be_shared ? " for this branch" : "");
+        pl_format(arena, "reading %s%s", pl_name_rows(analysis, scan), may_be_shared ? " for this branch only" : "");
     return pl_insert_after(scan, read, pl_where_call(arena, sql));
 }
 
@@ -73,6 +73,12 @@ static pl_fix add_condition(const subject *self, const pl_rewrite *rewrite) {
         pl_fix_add_remark(arena, &fix,
                           pl_format(arena, "where it is called %s, add %s instead",
                                     pl_sql_identifier(arena, self->scope.alias), renamed));
+    } else if (self->scope.visibility == PL_MAY_BE_AMBIGUOUS) {
+        pl_fix_add_remark(arena, &fix,
+                          pl_format(arena,
+                                    "the other side of the join must keep its rows, so in SQL put it beside %s, with "
+                                    "this side's alias before %s",
+                                    show_terms(self), column));
     } else if (self->scope.visibility == PL_MAY_BE_HIDDEN) {
         pl_fix_add_remark(arena, &fix,
                           pl_format(arena, "it must come before any step or view that changes %s", column));

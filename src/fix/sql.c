@@ -352,7 +352,10 @@ static void print_kind(pl_sql_printer *self, const pl_expr *expr, const pl_data_
 
 void pl_sql_print(pl_sql_printer *self, const pl_expr *expr, const pl_data_type *expected, pl_precedence place) {
     while (expr && (written_part(expr) || recognizable_part(expr))) {
-        self->is_unsure |= !written_part(expr);
+        // By itself, sum(UnscaledValue(x)) is the user's sum(x).
+        bool is_aggregated = pl_expr_is(self->whole, PL_EXPR_CALL) && expr == self->whole->first &&
+                             pl_expr_is_call(expr, "UnscaledValue");
+        self->is_unsure |= !written_part(expr) && !is_aggregated;
         expr = written_part(expr) ? written_part(expr) : recognizable_part(expr);
     }
     bool is_word = expr && !expr->first && (expr->kind != PL_EXPR_COLUMN || !is_made_up(expr));
@@ -374,6 +377,7 @@ static const char *print_for_typing(pl_sql_printer self, const pl_expr *expr) {
     self.room = TYPED_BYTES;
     self.depth = DEEPEST;
     self.is_typed = true;
+    self.whole = expr;
     pl_sql_print_any(&self, expr, PL_BINDS_LOOSEST);
     return self.is_unsure || is_full(&self) ? NULL : pl_buf_text(&self.text);
 }

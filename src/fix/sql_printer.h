@@ -22,12 +22,13 @@ typedef struct pl_sql_printer {
     pl_analysis *analysis;
     const pl_op *op;
     pl_buf text;
-    size_t room;      // printing stops once the text is longer
-    int depth;        // levels left, below which an expression is "..."
-    bool is_abridged; // lists and words are cut short too
-    bool is_typed;    // the text is for typing, and not only for reading
-    bool is_unsure;   // the text may not mean what the plan does
-    pl_exprs columns; // that it names
+    size_t room;          // printing stops once the text is longer
+    int depth;            // levels left, below which an expression is "..."
+    bool is_abridged;     // lists and words are cut short too
+    bool is_typed;        // the text is for typing, and not only for reading
+    bool is_unsure;       // the text may not mean what the plan does
+    pl_exprs columns;     // that it names
+    const pl_expr *whole; // that is to be typed
     bool expands_aliases;
     const char *qualifiers[2]; // of the columns of each input of a join
 } pl_sql_printer;

@@ -97,6 +97,7 @@ static int worst_first(const void *left, const void *right) {
                                          : descending(a->instant != 0, b->instant != 0);
     order = order ? order : descending(a->task_ms, b->task_ms);
     order = order ? order : descending(a->bytes, b->bytes);
+    order = order ? order : descending(!a->folded_into, !b->folded_into); // a cause before its symptom
     return order ? order : descending((double)b->order, (double)a->order);
 }
 

@@ -264,9 +264,7 @@ def test_the_same_condition_on_several_scans_is_one_finding():
 
 @pytest.mark.parametrize(("column", "leads"), [("cast(t#5 as date)", PRUNING), ("d#4", PUSHDOWN)])
 def test_a_rewrite_that_may_skip_nothing_does_not_outrank_pruning(column, leads):
-    first, second = sorted(
-        findings(text(filtered(f"(year({column}) = 2024)", EVENTS))), key=lambda finding: bool(finding["folded_into"])
-    )
+    first, second = findings(text(filtered(f"(year({column}) = 2024)", EVENTS)))
     assert (first["rule"], first["severity"]) == (leads, "warning")
     assert (second["folded_into"] == first["fingerprint"]) == (leads == PRUNING)
 

@@ -88,7 +88,8 @@ TEST(it_says_when_it_cannot) {
     for (size_t i = 0; i < PL_COUNT(TEXTS); i++)
         assert_string_equal(printed_by(pl_sql, arena, TEXTS[i]), "cannot");
     assert_string_equal(printed_by(pl_sql_show, arena, TEXTS[0]), "<lambda>(i)");
-    assert_string_equal(printed_by(pl_sql, arena, "sum(UnscaledValue(p#10))"), "cannot");
+    assert_string_equal(printed_by(pl_sql, arena, "sum(UnscaledValue(p#10))"), "sum(p)");
+    assert_string_equal(printed_by(pl_sql, arena, "(avg(UnscaledValue(p#10)) / 100.0)"), "cannot");
     assert_string_equal(printed_by(pl_sql_show, arena, "MakeDecimal(sum(UnscaledValue(p#10)),19,2)"), "sum(p)");
 }
 
