@@ -5,6 +5,8 @@
 #include "base/units.h"
 #include "plan/function.h"
 
+#define ROUND_ROBIN "round-robin"
+#define RANGE_PARTITIONED "range-partitioned on"
 enum {
     SHOWN_KEYS = 4
 };
@@ -48,9 +50,9 @@ const char *pl_describe_partitioning_on(pl_arena *arena, const pl_partitioning *
     case PL_HASH_PARTITIONING:
         return pl_format(arena, "hashed on %s%s", keys, into);
     case PL_RANGE_PARTITIONING:
-        return pl_format(arena, "range-partitioned on %s%s", keys, into);
+        return pl_format(arena, RANGE_PARTITIONED " %s%s", keys, into);
     case PL_ROUND_ROBIN_PARTITIONING:
-        return pl_format(arena, "round-robin%s", into);
+        return pl_format(arena, ROUND_ROBIN "%s", into);
     case PL_DROPPED_KEY_PARTITIONING:
         return pl_format(arena, "partitioned on a column that is no longer selected%s", into);
     case PL_BROADCAST_PARTITIONING:
@@ -160,4 +162,15 @@ const char *pl_describe_essentials(pl_analysis *analysis, pl_op *op) {
         add_clauses(&text, op);
     }
     return pl_buf_text(&text);
+}
+
+const char *pl_identify_essentials(pl_analysis *analysis, pl_op *op) {
+    static const struct {
+        const char *worded, *stored;
+    } SPELLINGS[] = {{ROUND_ROBIN, "dealt evenly"}, {RANGE_PARTITIONED, "split by ranges of"}};
+    const char *essentials = pl_describe_essentials(analysis, op);
+    for (size_t i = 0; pl_op_is(op, PL_OP_SHUFFLE) && i < PL_COUNT(SPELLINGS); i++)
+        if (pl_str_starts(pl_str_of(essentials), SPELLINGS[i].worded))
+            return pl_format(analysis->arena, "%s%s", SPELLINGS[i].stored, essentials + strlen(SPELLINGS[i].worded));
+    return essentials;
 }

@@ -24,7 +24,7 @@ const char *pl_identify_work(pl_lint *lint, const pl_stage *stage, pl_op *op) {
     if (pl_op_expr(op, PL_CONDITION))
         pl_expr_columns(lint->arena, pl_op_expr(op, PL_CONDITION), &keys);
     return pl_format(lint->arena, "%.*s|%s|%s", PL_STR_ARG(op->name), pl_describe_keys(lint->arena, &keys),
-                     pl_name_rows(lint->analysis, op));
+                     pl_identify_rows(lint->analysis, op));
 }
 
 const char *pl_identify_query(pl_lint *lint, const pl_query *query) {

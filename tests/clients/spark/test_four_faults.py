@@ -15,7 +15,7 @@ QUERY = """(
 
 
 def typed_in(query, fix):
-    if found := re.fullmatch(r"write (.*)", fix):
+    if found := re.fullmatch(r"write (.*) in place of .*", fix):
         return query.replace("year(order_date) = 2024", found[1])
     if found := re.fullmatch(r"remove (.*)", fix):
         return query.replace(found[1], "")
