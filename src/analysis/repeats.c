@@ -37,8 +37,8 @@ static bool is_costly(const pl_op *op, const work *works) {
     return (works[op->index].shuffles || works[op->index].python) && pl_op_runs(op) && !pl_op_has(op, PL_IS_PLUMBING);
 }
 
-// By operator index: a digest of the kinds of operators and of what the scans say without ids. Copies have the same.
-// Hashing every costly subtree in full would double the time that linting a plan takes.
+// By operator index: a digest of the kinds of operators, the lengths of their lists and what the scans say without
+// ids. Copies have the same, and it spares most plans the canonical hash, which has to read every argument.
 static const uint64_t *find_outlines(pl_analysis *analysis) {
     const pl_ops *order = pl_bottom_up(analysis);
     uint64_t *outlines = PL_NEW_ARRAY(analysis->arena, uint64_t, order->count);
@@ -54,6 +54,8 @@ static const uint64_t *find_outlines(pl_analysis *analysis) {
             outline = pl_hash_str(outline, pl_op_argument_text(op, PL_PUSHED_FILTERS));
             outline = pl_hash_str(outline, pl_op_argument_text(op, PL_ARG_LOCATION));
         }
+        for (const pl_field *field = op->detail ? op->detail->fields : NULL; field; field = field->next)
+            outline = pl_hash_int(outline, (uint64_t)field->count);
         for (size_t input = 0; !same && input < op->inputs.count; input++)
             outline = pl_hash_int(outline, outlines[op->inputs.items[input]->index]);
         outlines[op->index] = same ? outlines[same->index] : outline;
@@ -67,7 +69,8 @@ static bool *find_suspects(pl_analysis *analysis, const work *works, const uint6
     bool *suspects = NULL;
     pl_map firsts = {0};
     PL_EACH (i, *ops) {
-        if (!is_costly(ops->items[i], works))
+        // Of an adaptive plan that has not run, Spark will reuse all but the Python above the last exchange.
+        if (!is_costly(ops->items[i], works) || (!works[i].python && pl_may_be_replanned(analysis, ops->items[i])))
             continue;
         void **first = pl_map_slot(analysis->arena, &firsts, outlines[i]);
         if (*first) {

@@ -153,16 +153,19 @@ static size_t next_key(const pl_diff_node *node, size_t index) {
 }
 
 static void compare_arguments(comparer *self, pl_diff_node *old, pl_diff_node *new) {
+    const pl_hashed_argument *was = old->arguments.items, *is = new->arguments.items;
     for (size_t i = 0, j = 0; i < old->arguments.count || j < new->arguments.count;) {
-        pl_hashed_argument none = {.key = UINT64_MAX};
-        pl_hashed_argument was = i < old->arguments.count ? old->arguments.items[i] : none;
-        pl_hashed_argument is = j < new->arguments.count ? new->arguments.items[j] : none;
-        if (was.key == is.key)
-            compare_counterparts(self, old, was, new, is);
-        else
-            compare_lone_argument(self, old, new, is.key < was.key ? is.argument : was.argument, is.key < was.key);
-        i = was.key <= is.key ? next_key(old, i) : i;
-        j = is.key <= was.key ? next_key(new, j) : j;
+        if (j == new->arguments.count || (i < old->arguments.count && was[i].key < is[j].key)) {
+            compare_lone_argument(self, old, new, was[i].argument, false);
+            i = next_key(old, i);
+        } else if (i == old->arguments.count || is[j].key < was[i].key) {
+            compare_lone_argument(self, old, new, is[j].argument, true);
+            j = next_key(new, j);
+        } else {
+            compare_counterparts(self, old, was[i], new, is[j]);
+            i = next_key(old, i);
+            j = next_key(new, j);
+        }
     }
 }
 
