@@ -63,7 +63,7 @@ static pl_piece next_piece(piece_reader *self) {
         piece.text.len = start > piece.text.ptr ? (size_t)(start - piece.text.ptr) : 0;
         piece.end = take_volatile(self);
     }
-    if (pl_is_expression_id(piece.end)) {
+    if (piece.end && pl_is_expression_id(piece.end)) {
         piece.text = without_suffix(piece.text, "#");
         if (piece.end->kind == PL_SUBQUERY_ID)
             finish_subquery(self, &piece);
@@ -127,7 +127,7 @@ pl_str pl_canonical_text(const pl_canonical_op *form, pl_str span) {
 
 // Spark folds a term without a column away, so the AND in "(s#1 = rock AND roll)" is part of a string.
 static bool joins_terms(const pl_expr *expr, const char *operator_name) {
-    if (!pl_expr_is_binary(expr, operator_name))
+    if (!expr->first || !pl_expr_is_binary(expr, operator_name))
         return false;
     const pl_expr *term = expr->first;
     while (term && (term->kind != PL_EXPR_LITERAL || pl_str_is(term->text, "null")))

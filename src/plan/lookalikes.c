@@ -17,6 +17,7 @@ typedef struct judge {
     const pl_argument *argument;
     bool sees_all;             // every column in reach has a printed definition
     const pl_volatile *anchor; // the last column so far in this argument
+    pl_flag has_lambda;        // in this argument
     bool has_read_input;
 } judge;
 
@@ -143,12 +144,18 @@ static bool may_name_hidden_string(const judge *self, pl_str name) {
     return canonical->hides_strings == PL_FLAG_TRUE && name.len && !isupper((unsigned char)*name.ptr);
 }
 
+static bool has_lambda(judge *self) {
+    if (!self->has_lambda)
+        self->has_lambda = pl_str_has(self->argument->text, "lambdafunction(") ? PL_FLAG_TRUE : PL_FLAG_FALSE;
+    return self->has_lambda == PL_FLAG_TRUE;
+}
+
 // Spark gives these an id without defining them.
-static bool needs_no_definition(const judge *self, const pl_volatile *id) {
+static bool needs_no_definition(judge *self, const pl_volatile *id) {
     pl_str text = self->argument->text, word = word_before(text, id), before = pl_str_between(text.ptr, word.ptr);
     bool is_range =
         pl_str_is(word, "id") && pl_str_starts(pl_str_drop(text, (size_t)(pl_str_end(id->text) - text.ptr)), "L");
-    bool is_parameter = pl_str_ends(before, "lambda ") && pl_str_has(before, "lambdafunction(");
+    bool is_parameter = pl_str_ends(before, "lambda ") && has_lambda(self);
     bool is_call = !word.len && pl_str_ends(before, ")");
     return is_range || is_parameter || pl_str_ends(word, "_gen_alias_") ||
            (is_call && (self->argument->role == PL_FUNCTIONS || pl_op_has(self->form->op, PL_IS_AGGREGATE)));
@@ -187,7 +194,7 @@ static bool ends_string(judge *self, const pl_volatile *id) {
 // Where an expression prints an object, it is a closure, a byte array, one of Spark's own or a catalog's function.
 static bool is_object_in_expression(const judge *self, const pl_volatile *hash) {
     pl_str before = text_before(self->argument->text, hash), name = pl_str_drop(before, before.len);
-    while (name.ptr > before.ptr && !strchr(" ,(", name.ptr[-1]))
+    while (name.ptr > before.ptr && !strchr(" ,()]\n", name.ptr[-1]))
         name = (pl_str){name.ptr - 1, name.len + 1};
     if (pl_str_ends(name, "[B@") || holds_no_ids(self) || is_compared_with_string(self, hash))
         return pl_str_ends(name, "[B@");
@@ -196,13 +203,13 @@ static bool is_object_in_expression(const judge *self, const pl_volatile *hash) 
            pl_op_has(self->form->op, PL_IS_AGGREGATE) || pl_op_is(self->form->op, PL_OP_WINDOW);
 }
 
-static bool belongs_in_expression(const judge *self, const pl_volatile *part) {
+static bool belongs_in_expression(judge *self, const pl_volatile *part) {
     pl_str text = self->argument->text, before = text_before(text, part);
     switch (part->kind) {
     case PL_PLAN_ID:
         return part > self->form->volatiles.items && part[-1].kind == PL_SUBQUERY_ID;
     case PL_LAMBDA_NUMBER:
-        return pl_str_has(before, "lambdafunction(");
+        return has_lambda(self);
     case PL_NAME_NUMBER:
         return (pl_str_starts(text_after(text, part), "#") && !is_compared_with_string(self, part)) ||
                pl_str_ends(before, "Value") || pl_str_ends(before, "IsNull") ||
@@ -248,6 +255,7 @@ static void judge_argument(judge *self, const pl_argument *argument) {
     const char *next_as = parts.count && argument->role != PL_CONDITION ? pl_str_find(text, " AS ") : NULL;
     self->argument = argument;
     self->anchor = NULL;
+    self->has_lambda = PL_FLAG_UNKNOWN;
     // An output without AS is a plain list of columns, which it may be the first to show.
     bool computes = argument->role == PL_OUTPUT ? next_as && op->inputs.count : can_hold_strings(argument->role);
     computes |= holds_no_ids(self);

@@ -41,7 +41,7 @@ typedef PL_VEC(pl_volatile) pl_volatiles; // in order, and none overlaps another
 typedef pl_volatiles pl_masks;
 
 static inline bool pl_is_expression_id(const pl_volatile *part) {
-    return part && part->kind <= PL_SCRUBBED_ID;
+    return part->kind <= PL_SCRUBBED_ID;
 }
 
 // The number of an expression id.
