@@ -10,6 +10,8 @@ from .session import Execution, Refused
 from .shapes import ADAPTIVE_THRESHOLD
 
 MAX_READINGS = 8
+# A reading of the edits that fails later is likelier to be the one that was meant.
+EARLY_FAULTS = ["Spark refuses it", "changes the rows", "changes the columns"]
 
 
 @dataclass(frozen=True)
@@ -109,7 +111,7 @@ class Judge:
             if not fault:
                 return verdicts[-1]
         nowhere = Verdict(original.query, printing, finding, None, "cannot be applied", str(finding["edits"]))
-        return verdicts[0] if verdicts else nowhere
+        return min(verdicts, key=lambda verdict: verdict.fault in EARLY_FAULTS, default=nowhere)
 
     def _fault(self, original, fixed, printing, findings, finding):
         """Its kind and evidence, or None."""
