@@ -49,7 +49,7 @@ def compose(seed, spark_major, rules=()):
     table = random.weighted({each.name: sources.get(each.name, 0) for each in tables.available(spark_major)})
     frame = steps.read(random, tables.TABLES[table])
 
-    is_about_scan = sources is not shapes.ANY and "join" not in rule and rule != "missed-broadcast"
+    is_about_scan = rule in ("missing-pushdown", "missing-partition-pruning")
     if not is_about_scan:
         frame = shapes.heavy(shapes.light(frame, 0.25), 0.15)
     frame = shapes.heavy(shapes.light(shape(frame), 0.15), 0.08 if is_about_scan else 0.25)

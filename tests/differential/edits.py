@@ -43,7 +43,7 @@ def _steps(query, operator, edit):
     if operator.name == "Exchange":
         kinds = ("sort",) if {"orderby", "order", "sort"} & words_of(edit["target"]) else kinds
     found = [step for step in query.last.walk() if step.kind in kinds]
-    found = [step for step in found if operator.tables & step.tables or not operator.tables]
+    found = [step for step in found if step.kind != "read" or step.table in operator.tables or not operator.tables]
     return sorted(found, key=lambda step: -_likeness(step.words | step.tables, wanted))
 
 

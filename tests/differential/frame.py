@@ -18,6 +18,11 @@ class Column:
     is_unique: bool = False
     field: str = None  # of a struct
 
+    @property
+    def is_computed(self):
+        """New names end in a number."""
+        return self.name[-1].isdigit()
+
     def __str__(self):
         name = self.name if self.name.isidentifier() else f"`{self.name}`"
         return f"{name}.{self.field}" if self.field else name

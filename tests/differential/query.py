@@ -58,12 +58,13 @@ class Step:
 
     @property
     def hides_its_input(self):
-        """Spark drops the first of two sorts or repartitions. No plan shows it until the second is removed."""
-        below = self.inputs[0] if self.kind in LAYOUTS else None
+        """Spark drops the first of two sorts, repartitions or distincts. No plan shows it until the second is gone."""
+        hidden = ("distinct",) if self.kind == "distinct" else LAYOUTS if self.kind in LAYOUTS else ()
         skipped = ("select", "filter", "repartition", "coalesce") if self.kind == "sort" else ("select", "filter")
+        below = self.inputs[0] if hidden else None
         while below and below.kind in skipped:
             below = below.inputs[0]
-        return bool(below) and below.kind in LAYOUTS and (below.kind != "sort" or bool(self.origins))
+        return bool(below) and below.kind in hidden and (below.kind != "sort" or bool(self.origins))
 
     def followed_by(self, calls, kind="typed"):
         return Step(kind, "$a" + calls.replace("$", "$$"), inputs=(self,))

@@ -144,7 +144,7 @@ def aggregate_of(*forms, most=1):
 def mergeable_shuffles(frame):
     random, key = frame.choices, frame.named("k") or steps.keys_of(frame)[0]
     keys = list(dict.fromkeys([key, *steps.keys_of(frame), steps.number_of(frame)]))
-    frame = light(random.choice([steps.window, steps.window, steps.aggregate])(frame, keys), 0.2)
+    frame = light(random.weighted({steps.window: 6, steps.aggregate: 1})(frame, keys), 0.2)
     if random.chance(0.3) or not frame.named(key.name):
         return missed_broadcast(frame)
     return random.choice([steps.window, steps.aggregate])(frame, [frame.named(key.name)])
@@ -192,13 +192,13 @@ ANY = {"orders": 6, "cached": 2, "checkpointed": 4, "events": 2, "bucketed": 1, 
 # By rule: how often it is aimed at, the tables that it starts from, and its shape.
 SHAPES = {
     "missing-pushdown": (24, FILES, missing_pushdown),
-    "missing-partition-pruning": (4, {"sales": 2, "visits": 1}, missing_partition_pruning),
+    "missing-partition-pruning": (2, {"sales": 2, "visits": 1}, missing_partition_pruning),
     "redundant-exchange": (16, ANY, redundant_exchange),
     "missed-broadcast": (8, {"orders": 4, "events": 4, "bucketed": 1, "sales": 0.5}, missed_broadcast),
     "aqe-join-change": (4, ANY, aqe_join_change),
     "wasted-sort": (6, ANY, wasted_sort),
     "single-partition": (4, ANY, single_partition),
-    "join-key-cast": (3, ANY, joins.cast_join),
+    "join-key-cast": (3, {"orders": 3, "events": 3, "bucketed": 2}, joins.cast_join),
     "nested-loop-join": (1, ANY, every_pair),
     "cartesian-product": (1, ANY, every_pair),
     "sort-aggregate": (1, ANY, aggregate_of(("max(cast({} AS string))", "string"), ("min(g)", "string"))),

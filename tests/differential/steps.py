@@ -36,7 +36,7 @@ def narrow(frame, *wanted):
     if len(frame.columns) == len(usable) <= MAX_COLUMNS:
         return frame
     usual = [column for column in usable if column.name in ("id", "k", "g") and frame.choices.chance(0.85)]
-    computed = [column for column in usable if column.name != column.origin][-2:]
+    computed = [column for column in usable if column.is_computed][-2:]
     return select(frame, list(dict.fromkeys([*wanted, *usual, *computed, *frame.choices.some(usable, 2)])))
 
 
@@ -48,8 +48,10 @@ def keys_of(frame, most=2):
 
 
 def number_of(frame):
-    """An integer whose sums do not overflow."""
+    """An integer whose sums do not overflow. Mostly the newest, as Spark drops a step whose column goes unused."""
     numbers = [column for column in frame.of_type(*INTEGERS) if column.origin != "edge"]
+    if numbers and numbers[-1].is_computed and frame.choices.chance(0.8):
+        return numbers[-1]
     return frame.choices.choice(numbers) if numbers else Column("k", "int", "k")
 
 
