@@ -31,7 +31,7 @@ def _work_in_one_task(execution, pattern=""):
         path = [(above, stage) for above, stage in path if above < depth]
         stage = path[-1][1] if path else stages[0]
         stage.append(text)
-        if re.match(r"\w*Exchange|TakeOrderedAndProject", text):
+        if re.match(r"\w*Exchange|TakeOrderedAndProject|Subquery", text):
             stages.append(stage := [])
         path.append((depth, stage))
     alone = (text for stage in stages if any(map(ONE_PARTITION.match, stage)) for text in stage)
