@@ -126,6 +126,22 @@ int pl_argument_lex(pl_lexeme *value, pl_argument_reader *reader) {
     return first.token == PL_A_LIST && is_sort_order(value->text) ? PL_A_SORT_ORDER : first.token;
 }
 
+// Spark has one tag, and EMR adds others. A list of keys has a comma after it, and a condition has ids in it.
+bool pl_take_join_tags(pl_str *rest) {
+    const char *cursor = rest->ptr, *limit = pl_str_end(*rest), *marker = NULL;
+    for (bool is_skewed = false;; *rest = pl_str_between(cursor, limit)) {
+        /*!local:re2c:tags
+            tag = [A-Za-z] [A-Za-z0-9_=, -]*;
+            "(" tag ")"                                  { goto tag; }
+            "[" tag "]("                                 { cursor--; goto tag; }
+            " "? ("[" tag "]" | "(" tag ")") " " [[A-Z] { cursor -= 2; goto tag; }
+            *                                            { return is_skewed; }
+        */
+    tag:
+        is_skewed |= pl_str_has(pl_str_between(rest->ptr, cursor), "skew=true");
+    }
+}
+
 pl_role pl_field_role(pl_str key) {
     const char *cursor = key.ptr, *limit = pl_str_end(key), *marker = NULL;
     /*!local:re2c:field

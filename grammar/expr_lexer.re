@@ -65,6 +65,7 @@ static int emit_column(const scanner *s, int token, const char *start, const cha
     for (; digit < end && *digit >= '0' && *digit <= '9'; digit++)
         tag.id = (tag.id * 10 + (*digit - '0')) & 0xFFFFFFFFFFFF;
     tag.is_bigint = end[-1] == 'L';
+    tag.is_event_time = end[-1] == 's'; // "ts#5-T60000ms"
     while (start < hash && (*start == ' ' || *start == '\n'))
         start++;
     pl_expr *column = leaf(s, PL_EXPR_COLUMN, pl_str_between(start, end));
@@ -73,6 +74,7 @@ static int emit_column(const scanner *s, int token, const char *start, const cha
     if (token != PL_X_OPERAND) {
         column->id = tag.id;
         column->is_bigint = tag.is_bigint;
+        column->is_event_time = tag.is_event_time;
     }
     return emit(s, token, start, end, end);
 }
@@ -255,6 +257,14 @@ static int values(const scanner *s, const char *start, const char *end, bool bra
     return emit(s, PL_X_VALUES, start, end + bracketed, end + bracketed);
 }
 
+// Sedona prints a call as " **its.Class**  ", without its arguments.
+static int starred_class(const scanner *s, const char *start, const char *end) {
+    pl_str text = pl_str_trim(pl_str_between(start, end)), name = pl_str_after_last(text, '.');
+    name = pl_str_before(pl_str_before(name, "*"), "$");
+    *s->value = pl_expr_new(s->reader, PL_EXPR_CALL, text, name, leaf(s, PL_EXPR_OPAQUE, pl_str_of("...")), NULL);
+    return emit(s, PL_X_OPERAND, text.ptr, pl_str_end(text), end);
+}
+
 static int operand(const scanner *s) {
     const char *cursor = s->reader->cursor, *limit = s->reader->limit, *marker = NULL;
     int previous = s->reader->previous;
@@ -287,6 +297,7 @@ static int operand(const scanner *s) {
                                       return emit(s, *start, start, cursor, cursor);
                                   return emit_leaf(s, PL_EXPR_LITERAL, start, start); }
             "\n" " "* | "lambda " { continue; }
+            " "* "**" ([a-z0-9_]+ ".")+ [A-Za-z0-9_]+ "$"? "**" "  "? { return starred_class(s, start, cursor); }
             "NOT "              { return emit(s, PL_X_NOT, start, cursor, cursor); }
             "CASE WHEN "        { return emit(s, PL_X_CASE, start, cursor, cursor); }
             "if ("              { return emit(s, PL_X_IF, start, cursor, cursor); }

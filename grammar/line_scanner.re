@@ -100,7 +100,7 @@ pl_str pl_scan_operator_name(pl_str text) {
     const char *cursor = text.ptr, *limit = pl_str_end(text), *marker = NULL, *start = NULL;
     /*!stags:re2c:operator_name format = "const char *@@ = NULL;"; */
     /*!local:re2c:operator_name
-        highlight? marks @start name { return pl_str_between(start, cursor); }
+        highlight? marks @start (name | ("Cassandra" | "DSE") " Direct Join") { return pl_str_between(start, cursor); }
         *                 { return pl_str_take(text, 0); }
     */
 }
@@ -116,6 +116,7 @@ pl_trailer pl_scan_trailer(pl_str text, size_t *length, int *number) {
             " Statistics("                        { trailer = PL_TRAILER_STATISTICS; break; }
             " [COMET: "                           { trailer = PL_TRAILER_REASON; break; }
             " " (arrow | "# " | "// " | "--" | "/" "* " | "(columnarIn=") { trailer = PL_TRAILER_REMARK; break; }
+            "  **" [a-z]+ "."                     { break; } // a function of Sedona's
             "  " [^\x00 ([]                       { trailer = PL_TRAILER_SPACED; break; }
             " " [+:] "- "                         { trailer = PL_TRAILER_BRANCH; break; }
             *                                     { break; }

@@ -16,6 +16,7 @@ pl_photon_explanation pl_read_photon_explanation(pl_arena *arena, pl_str text) {
         const char *here = cursor;
         /*!re2c
             "is fully supported" { result.is_fully_supported = true; continue; }
+            "the query because:" { reason = cursor; continue; }
             "because:"           { reason = reason ? reason : cursor; continue; }
             "Unsupported node: " { first_mention = first_mention.len ? first_mention : pl_str_between(cursor, limit); continue; }
             // Older runtimes spell it with a small letter.

@@ -32,16 +32,125 @@ pl_str pl_scan_line_key(pl_str text) {
     */
 }
 
+bool pl_scan_line_continues(pl_str line) {
+    const char *cursor = line.ptr, *limit = pl_str_end(line), *marker = NULL;
+    /*!local:re2c:continues
+        [ \t:]* "- " ("Cassandra Filters" | "Requested Columns") ": " { return true; }
+        *                                                            { return false; }
+    */
+}
+
+// Whether the bracket that the text starts with belongs to the title, as in "Relation[db.t] [a#1]".
+static bool is_before_columns(pl_str text) {
+    const char *cursor = text.ptr, *limit = pl_str_end(text), *marker = NULL;
+    /*!local:re2c:before_columns
+        name = [^\x00#[\]]+;
+        "[" name ("[" name "]")? "]" ","? " " [A-Za-z0-9_.`]* "[" { return true; }
+        *                                                       { return false; }
+    */
+}
+
+// The columns start at the first bracket that is not the title's own.
 pl_str pl_scan_line_title(pl_str text) {
     const char *cursor = text.ptr, *limit = pl_str_end(text), *marker = NULL;
-    // The columns start at the first bracket that is not the title's own.
+    if (!text.len)
+        return text;
     /*!local:re2c:line_title
-        " JDBCRelation(" any* "[numPartitions=" | " [native_" { goto columns; }
-        *                                                     { cursor = text.ptr; goto columns; }
+        " JDBCRelation(" any* "[numPartitions=" | " [native_" { goto rest_of_title; }
+        *                                                     { cursor = text.ptr; goto rest_of_title; }
     */
-columns:;
-    pl_str rest = pl_str_between(cursor, limit);
-    return pl_str_between(text.ptr, pl_str_end(pl_str_split(&rest, '[')));
+rest_of_title:;
+    pl_str rest = pl_str_between(cursor, limit), plain = pl_str_between(text.ptr, pl_str_end(pl_str_split(&rest, '[')));
+    for (int depth = 0; cursor < limit;) {
+        const char *here = cursor;
+        /*!local:re2c:title_brackets
+            "(" { depth++; continue; }
+            ")" { depth--; continue; }
+            "[" {
+                if (depth > 0)
+                    continue;
+                if (!is_before_columns(pl_str_between(here, limit)))
+                    return pl_str_between(text.ptr, here);
+                cursor = pl_str_end(pl_bracket_group(pl_str_between(here, limit)));
+                continue;
+            }
+            [^\x00()[]+ | end { continue; }
+        */
+    }
+    return plain; // as its parentheses do not close
+}
+
+// The "] Batched: " of a file scan, or NULL.
+static const char *file_scan_fields(pl_str text) {
+    return pl_str_find(text, "] Batched: ");
+}
+
+pl_str pl_scan_line_columns(pl_str text) {
+    const char *end = file_scan_fields(text);
+    return end ? pl_str_between(text.ptr, end + 1) : pl_bracket_group(text);
+}
+
+bool pl_scan_line_is_cut(pl_str text) {
+    const char *schema = pl_str_find(text, "ReadSchema:");
+    if (schema)
+        return pl_schema_is_cut(pl_str_between(schema + strlen("ReadSchema:"), pl_str_end(text)));
+    return file_scan_fields(text) && !pl_str_ends(text, "...");
+}
+
+pl_str pl_lex_table_name(pl_str text) {
+    const char *cursor = text.ptr, *limit = pl_str_end(text);
+    if (!text.len)
+        return text;
+    /*!local:re2c:table_name
+        [^\x00 \n,'()[\]{}\\]+ { text = pl_str_between(text.ptr, cursor);
+                                 return pl_str_take(text, pl_str_ends(text, "...") ? 0 : text.len); }
+        *                      { return pl_str_take(text, 0); }
+    */
+}
+
+pl_str pl_lex_table_after_relation(pl_str title) {
+    pl_str last = pl_str_after_last(title, ')');
+    return last.len < title.len && pl_str_eat(&last, " ") ? pl_lex_table_name(last) : (pl_str){0};
+}
+
+pl_str pl_lex_own_filters(pl_str text) {
+    pl_str_eat(&text, "[");
+    const char *cursor = text.ptr, *limit = pl_str_end(text), *marker = NULL;
+    while (cursor < limit) {
+        const char *here = cursor;
+        /*!local:re2c:own_filters
+            ", " ("groupedBy" | "runtimeFilters" | "caseSensitive") "=" | [\])] [ \n:]* (end | "- Requested Columns")
+                { return pl_str_between(text.ptr, here); }
+            *   { continue; }
+        */
+    }
+    return (pl_str){0};
+}
+
+bool pl_lex_tests_values(pl_str filters) {
+    while (filters.len)
+        if (!pl_str_ends(pl_next_argument(&filters), " IS NOT NULL"))
+            return true;
+    return false;
+}
+
+pl_str pl_lex_next_string_column(pl_str *filters) {
+    const char *cursor = filters->ptr, *limit = pl_str_end(*filters), *marker = NULL, *name_end = NULL;
+    /*!stags:re2c:string_column format = "const char *@@ = NULL;"; */
+    while (cursor < limit) {
+        const char *here = cursor;
+        /*!local:re2c:string_column
+            column = [A-Za-z0-9_.]+;
+            quoted = "'" [^\x00']* "'"?;
+            column @name_end " " ([<>=!]+ | "NOT "? ("LIKE" | "IN")) " " "("? quoted {
+                *filters = pl_str_between(cursor, limit);
+                return pl_str_between(here, name_end);
+            }
+            column | quoted { continue; }
+            *               { continue; }
+        */
+    }
+    return (pl_str){0};
 }
 
 pl_scan_title pl_lex_scan_title(pl_str text) {
@@ -150,28 +259,41 @@ bool pl_lex_limits_rows(pl_str query) {
     return is_aggregate;
 }
 
-// It prints "[columns], relation, [filters]". From Spark 3.1 the relation is "HiveTableRelation [name, serde, Data Cols:
-// [...], Partition Cols: [...], ...]"; before, it is "HiveTableRelation name, serde, [data], [partition]".
-pl_hive_lists pl_lex_hive_relation(pl_str description) {
-    pl_str rest = pl_str_after(description, "HiveTableRelation ");
+// "[name, serde, Data Cols: [...], Partition Cols: [...], ...], [filters]", from Spark 3.1 on.
+static pl_hive_lists read_named_lists(pl_str relation) {
+    const char *cursor = relation.ptr, *limit = pl_str_end(relation), *marker = NULL, *next_list = NULL;
     pl_hive_lists lists = {0};
-    if (!rest.len || pl_bracket_depth(rest, 0) != 0)
-        return lists;
-    if (pl_str_starts(rest, "[")) {
-        lists.columns = pl_bracket_group(pl_str_after(rest, "Partition Cols: "));
-        lists.columns.ptr = lists.columns.len ? lists.columns.ptr : NULL;
-        // Spark cuts each list of the relation short, with its bracket left open.
-        if (pl_str_has(rest, "..., ") || pl_str_has(rest, "...]"))
-            rest = pl_str_drop(rest, pl_str_before(rest, "], [").len + strlen("],"));
-        else
-            pl_next_argument(&rest);
-    } else {
-        for (int i = 0; i < 3; i++)
-            pl_next_argument(&rest);
-        lists.columns = pl_str_starts(rest, " [") ? pl_next_argument(&rest) : pl_str_of("[]");
-        while (rest.len && !pl_str_starts(rest, " [")) // its statistics, and in Spark 3.0 its pruned partitions
-            pl_next_argument(&rest);
+    bool is_cut = false; // Spark cuts each list of the relation short, with its bracket left open
+    while (cursor < limit) {
+        /*!local:re2c:hive_lists
+            "Partition Cols: [" { lists.columns = pl_bracket_group(pl_str_between(cursor - 1, limit)); continue; }
+            "..." [,\]]         { is_cut = true; cursor--; continue; }
+            "], ["              { next_list = next_list ? next_list : cursor - 1; continue; }
+            *                   { continue; }
+        */
     }
-    lists.filters = pl_str_trim(rest).len ? pl_str_trim(rest) : pl_str_of("[]");
+    if (!is_cut)
+        pl_next_argument(&relation);
+    lists.filters = is_cut ? pl_str_between(next_list ? next_list : limit, limit) : relation;
+    return lists;
+}
+
+// "name, serde, [data columns], [partition columns], ..., [filters]"
+static pl_hive_lists read_unnamed_lists(pl_str relation) {
+    for (int i = 0; i < 3; i++)
+        pl_next_argument(&relation);
+    pl_str columns = pl_str_starts(relation, " [") ? pl_next_argument(&relation) : pl_str_of("[]");
+    while (relation.len && !pl_str_starts(relation, " [")) // its statistics, and in Spark 3.0 its pruned partitions
+        pl_next_argument(&relation);
+    return (pl_hive_lists){columns, relation};
+}
+
+// It prints "[columns], HiveTableRelation ..., [filters]".
+pl_hive_lists pl_lex_hive_relation(pl_str description) {
+    pl_str relation = pl_str_after(description, "HiveTableRelation ");
+    if (!relation.len || pl_bracket_depth(relation, 0) != 0)
+        return (pl_hive_lists){0};
+    pl_hive_lists lists = (pl_str_starts(relation, "[") ? read_named_lists : read_unnamed_lists)(relation);
+    lists.filters = pl_str_trim(lists.filters).len ? pl_str_trim(lists.filters) : pl_str_of("[]");
     return lists;
 }

@@ -72,6 +72,10 @@ void pl_scan_volatiles(pl_buf *scratch, pl_str text, pl_volatiles *found) {
                 continue;
             }
             "transient_lastDdlTime=" @from (digits | "<time>") @to     { kind = PL_TIME; goto add; }
+            ", " ("s" | [a-z]+ "S") "napshotId=" @from (digits | "<snapshot>") @to ([,)] | line_end) {
+                kind = PL_SNAPSHOT; goto add;
+            }
+            "Read session Id : " @from [^\x00\n ]+ @to                  { kind = PL_SNAPSHOT; goto add; }
             @from "<masked>" @to                                       { kind = PL_MASKED; goto add; }
             [A-Za-z0-9] letter*                                        { continue; }
             *                                                          { continue; }

@@ -74,6 +74,13 @@ static bool loses_nothing(const join_key *key) {
            (pl_type_is_integral(key->from) || key->from->kind == PL_TYPE_DECIMAL || key->from->kind == PL_TYPE_DATE);
 }
 
+// Whether it could be a string that is parsed, for all that is left of its scan.
+static bool has_hidden_type(pl_analysis *analysis, const join_key *key) {
+    pl_op *scan =
+        key->cast && !pl_type_is_known(key->from) ? pl_trace_column(analysis, key->input, key->subject).op : NULL;
+    return pl_op_is(scan, PL_OP_SCAN) && (scan->cut || pl_scan_is_elided(scan));
+}
+
 typedef struct mismatch {
     join_key key, other; // the first is the one that is cast
     bool is_found;
@@ -198,6 +205,13 @@ static pl_fix advise(pl_lint *lint, pl_op *join, const mismatch *found) {
         pl_fix_assume(arena, &fix, pl_format(arena, "every value of %s fits the type %s", other_name, type));
         return fix;
     }
+    const join_key *text = pl_type_is_string(key->from) ? key : other, *typed = text == key ? other : key;
+    pl_definition origin = pl_trace_column(lint->analysis, text->input, text->subject);
+    if (origin.value && pl_type_is_string(text->from) && pl_type_is_known(typed->from))
+        return pl_manual_fix(pl_format(arena, "compute %s as %.*s, like %s, and not as the string %s",
+                                       name_key(lint, text, false), PL_STR_ARG(typed->from->text),
+                                       name_key(lint, typed, false),
+                                       pl_sql_show(lint->analysis, origin.op, origin.value)));
     if (pl_type_is_known(other->from) && key->subject->kind == PL_EXPR_COLUMN) {
         // Text is what should become a number or a date, whichever side was cast.
         bool swaps =
@@ -248,6 +262,10 @@ static void visit(pl_lint *lint, pl_op *join) {
         mismatch found = find_mismatch(keys);
         if (found.is_found)
             report(lint, join, &found);
+        else if (has_hidden_type(lint->analysis, &keys[0]) || has_hidden_type(lint->analysis, &keys[1]))
+            pl_report_unchecked(
+                lint, join,
+                "this join casts a key whose type is missing from its scan's line; paste the plan unedited");
     }
 }
 

@@ -26,6 +26,9 @@ rule_names = [
   'explode-regroup',
   'unused-buckets',
   'small-output-files',
+  'full-remote-scan',
+  'unpruned-merge',
+  'unbounded-state',
 ]
 
 core_sources += files('every_pair.c', 'shapes.c')

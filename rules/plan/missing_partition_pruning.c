@@ -230,6 +230,6 @@ static void visit(pl_lint *lint, pl_op *scan) {
 
 const pl_check pl_check_missing_partition_pruning = {
     .kinds = {PL_ON(PL_OP_SCAN)},
-    .needs = PL_LACKS_OPERATORS | PL_LACKS_ARGUMENTS | PL_LACKS_COLUMNS,
+    .needs = PL_LACKS_OPERATORS | PL_LACKS_ARGUMENTS | PL_LACKS_COLUMNS | PL_LACKS_SCAN_FIELDS,
     .visit = visit,
 };

@@ -168,6 +168,10 @@ static const char *describe_cost(pl_lint *lint, pl_op *scan, pl_op *filter) {
                          pl_format_count(lint->arena, kept->max_rows));
     const char *size = pl_describe_size(lint->analysis, scan);
     const char *rows = size ? pl_format(lint->arena, "%s (%s)", table, size) : table;
+    if (pl_pushdown_of(scan).traits & PL_INDEXES_EXPRESSIONS)
+        return pl_format(lint->arena,
+                         "Spark may read all of %s, unless Hudi has an index for this condition, which no plan shows",
+                         rows);
     switch (pl_pushdown_of(scan).skipping) {
     case PL_SKIPS_REMOTELY:
         return pl_format(lint->arena, "the database sends the rows of %s that this condition then drops", rows);
@@ -297,6 +301,26 @@ static void assume_same_comparison(pl_lint *lint, pl_op *scan, const refusal *re
         pl_fix_assume(lint->arena, fix, pl_assume_same_comparison(lint->arena, scan, refused->sensitive_column));
 }
 
+// The functions of one column that Hudi's expression indexes take.
+static bool can_be_indexed(const pl_expr *wrapper) {
+    static const char *const FUNCTIONS[] = {"year",   "month", "hour",  "lower", "upper",
+                                            "length", "trim",  "ltrim", "rtrim"};
+    for (size_t i = 0; i < PL_COUNT(FUNCTIONS); i++)
+        if (pl_expr_is_call(wrapper, FUNCTIONS[i]))
+            return true;
+    return false;
+}
+
+static pl_fix advise_index(pl_lint *lint, pl_op *scan, const pl_condition *condition) {
+    pl_str function = condition->wrapper->name, table = pl_op_scan(scan)->table;
+    return pl_manual_fix(pl_format(
+        lint->arena,
+        "on Hudi 1.0 or later, create an expression index: CREATE INDEX by_%.*s ON %.*s USING column_stats(%s) "
+        "OPTIONS(expr='%.*s'); the plan stays the same, so silence this rule afterwards",
+        PL_STR_ARG(function), PL_STR_ARG(pl_op_scan(scan)->title.len ? table : pl_str_of("its_table")),
+        pl_sql_name(lint->arena, condition->column), PL_STR_ARG(function)));
+}
+
 static void report_wrapped(pl_lint *lint, pl_op *scan, const fault *found, const refusal *refused) {
     const pl_condition *condition = found->first;
     pl_finding *finding = report(lint, scan, condition, &found->terms,
@@ -309,6 +333,9 @@ static void report_wrapped(pl_lint *lint, pl_op *scan, const fault *found, const
         pl_fix_add_edit(lint->arena, &finding->fix, allow_pushdown(scan));
         assume_same_comparison(lint, scan, refused, &finding->fix);
     }
+    if ((pl_pushdown_of(scan).traits & PL_INDEXES_EXPRESSIONS) && !found->rewrite.sql &&
+        can_be_indexed(condition->wrapper))
+        finding->fix = advise_index(lint, scan, condition);
     finding->gain = found->rewrite.sql ? describe_gain(scan, condition->column) : NULL;
     finding->cause = condition->python ? condition->python : found->needs_pruning ? scan : NULL;
     if (pl_pushdown_of(scan).skipping == PL_SKIPS_PARSING || !found->drops_many)
@@ -351,6 +378,6 @@ static void visit(pl_lint *lint, pl_op *scan) {
 
 const pl_check pl_check_missing_pushdown = {
     .kinds = {PL_ON(PL_OP_SCAN)},
-    .needs = PL_LACKS_OPERATORS | PL_LACKS_ARGUMENTS | PL_LACKS_COLUMNS,
+    .needs = PL_LACKS_OPERATORS | PL_LACKS_ARGUMENTS | PL_LACKS_COLUMNS | PL_LACKS_SCAN_FIELDS,
     .visit = visit,
 };

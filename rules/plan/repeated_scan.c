@@ -345,7 +345,7 @@ static void finish(pl_lint *lint) {
 
 const pl_check pl_check_repeated_scan = {
     .kinds = {PL_ON_AGGREGATES, PL_ON(PL_OP_UNION)},
-    .needs = PL_LACKS_OPERATORS | PL_LACKS_ARGUMENTS | PL_LACKS_COLUMN_IDS,
+    .needs = PL_LACKS_OPERATORS | PL_LACKS_ARGUMENTS | PL_LACKS_COLUMN_IDS | PL_LACKS_SCAN_FIELDS,
     .judges_code = true,
     .finish = finish,
 };

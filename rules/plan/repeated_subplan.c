@@ -104,6 +104,6 @@ static void finish(pl_lint *lint) {
 
 const pl_check pl_check_repeated_subplan = {
     .kinds = {PL_ON(PL_OP_SHUFFLE), PL_ON(PL_OP_PYTHON_UDF), PL_ON(PL_OP_ARROW_UDF), PL_ON(PL_OP_USER_CODE)},
-    .needs = PL_LACKS_OPERATORS | PL_LACKS_ARGUMENTS | PL_LACKS_COLUMN_IDS,
+    .needs = PL_LACKS_OPERATORS | PL_LACKS_ARGUMENTS | PL_LACKS_COLUMN_IDS | PL_LACKS_SCAN_FIELDS,
     .finish = finish,
 };

@@ -166,7 +166,7 @@ static void visit(pl_lint *lint, pl_op *op) {
 
 const pl_check pl_check_unused_buckets = {
     .kinds = {PL_ON(PL_OP_SCAN)},
-    .needs = PL_LACKS_OPERATORS | PL_LACKS_ARGUMENTS | PL_LACKS_COLUMN_IDS,
+    .needs = PL_LACKS_OPERATORS | PL_LACKS_ARGUMENTS | PL_LACKS_COLUMN_IDS | PL_LACKS_SCAN_FIELDS,
     .judges_code = true,
     .visit = visit,
 };

@@ -71,13 +71,16 @@ static const char *advise_scan(pl_lint *lint, pl_op *filter, pl_op *scan) {
     pl_scan_format format = pl_op_scan(scan)->format;
     if (format == PL_FORMAT_JDBC)
         return "put the condition in the database's own SQL, as in dbtable=\"(SELECT * FROM t WHERE ...) t\"";
+    if (pl_op_scan(scan)->source->pushdown.skipping == PL_SKIPS_REMOTELY)
+        return pl_format(arena, "give %s the condition, in a form that it takes: see `planlint rules full-remote-scan`",
+                         pl_op_scan(scan)->source->name);
     if (!plain)
         return pl_format(arena,
                          "store what the condition computes as a column of %s, partition or sort the table by it, and "
                          "filter on that",
                          table);
     const char *column = pl_sql_name(arena, plain->column);
-    bool has_statistics = format == PL_FORMAT_PARQUET || format == PL_FORMAT_ORC || format == PL_FORMAT_ICEBERG;
+    bool has_statistics = pl_op_scan(scan)->source->pushdown.skipping == PL_SKIPS_BY_STATISTICS;
     return pl_format(arena, "write %s %spartitioned or sorted by %s, so that the scan can skip the rest", table,
                      has_statistics ? "" : "as Parquet, ", column);
 }

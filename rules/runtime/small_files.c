@@ -20,7 +20,9 @@ static bool opens_small_files(const pl_op *scan) {
 
 static const char *advise(pl_lint *lint, pl_op *scan, const char *table) {
     if (pl_op_scan(scan)->has_versions)
-        return pl_format(lint->arena, "compact %s, with OPTIMIZE on Delta or rewrite_data_files on Iceberg", table);
+        return pl_format(lint->arena,
+                         "compact %s, with OPTIMIZE on Delta, rewrite_data_files on Iceberg or clustering on Hudi",
+                         table);
     // Without the keys, each task would write a file into every partition's folder.
     pl_exprs keys = pl_partition_columns(scan);
     const char *columns = keys.count ? pl_pyspark_columns(lint->analysis, scan, &keys) : NULL;

@@ -3,7 +3,8 @@
 #include "analysis/lineage.h"
 #include "plan/function.h"
 
-// No rewrite could help these: they scatter values, look inside a collection, or depend on more than the column.
+// No rewrite could help these: they scatter values, look inside a collection, depend on more than the column,
+// are pushed down as they are, or are not the user's.
 static bool is_hopeless(const pl_expr *part) {
     static const char *const FUNCTIONS[] = {"size", "cardinality", "array_size", "hash", "xxhash64", "pmod", "crc32"};
     for (size_t i = 0; i < PL_COUNT(FUNCTIONS); i++)
@@ -11,7 +12,8 @@ static bool is_hopeless(const pl_expr *part) {
             return true;
     return part->kind == PL_EXPR_OPAQUE || part->kind == PL_EXPR_SUBQUERY ||
            (part->kind == PL_EXPR_FIELD && !part->name.len) || pl_expr_is_binary(part, "%") ||
-           pl_expr_is_binary(part, "&") || pl_is_nondeterministic_call(part);
+           pl_expr_is_binary(part, "&") || pl_is_nondeterministic_call(part) || pl_is_iceberg_transform(part) ||
+           pl_is_deletion_flag(part);
 }
 
 typedef struct judge {

@@ -1,6 +1,7 @@
 #include "analysis/engine.h"
 
 #include "base/text.h"
+#include "plan/argument_text.h"
 #include "plan/photon.h"
 
 enum {
@@ -17,16 +18,51 @@ static const char *tidy(pl_arena *arena, pl_str text) {
     return line.len ? pl_shorten(arena, pl_buf_str(&line), REASON_BYTES) : NULL;
 }
 
-static bool is_line_of(pl_str line, const pl_op *op) {
-    return pl_str_equal(pl_str_take(line, op->name.len), op->name);
+// 0 if the line is another operator's, 1 if it has only this one's name, and 2 if it has its arguments too.
+static int likeness(pl_str line, pl_op *op) {
+    if (!pl_str_equal(pl_str_take(line, op->name.len), op->name) ||
+        (line.len > op->name.len && pl_is_name_byte(line.ptr[op->name.len])))
+        return 0;
+    pl_str arguments = pl_op_printed_arguments(op);
+    arguments =
+        arguments.len ? arguments : pl_op_argument_text(op, pl_op_is(op, PL_OP_FILTER) ? PL_CONDITION : PL_OUTPUT);
+    pl_str rest = pl_str_trim(pl_str_drop(line, op->name.len));
+    return 1 + (arguments.len && pl_str_equal(pl_str_take(rest, arguments.len), arguments));
 }
 
-// The reason that refers to the operator, or else the first.
-static pl_str photon_reason(const pl_photon_explanation *photon, const pl_op *op) {
-    PL_EACH (i, photon->reasons)
-        if (is_line_of(photon->reasons.items[i].node, op))
-            return photon->reasons.items[i].text;
-    return photon->reasons.count ? photon->reasons.items[0].text : (pl_str){0};
+// The lowest of the operators that are most like the line, or NULL.
+static pl_op *operator_of_line(const pl_plan *plan, pl_str line) {
+    pl_op *best = NULL;
+    int most = 0;
+    for (size_t i = plan->ops.count; line.len && i-- > 0;) {
+        int found = pl_op_runs(plan->ops.items[i]) ? likeness(line, plan->ops.items[i]) : 0;
+        best = found > most ? plan->ops.items[i] : best;
+        most = found > most ? found : most;
+    }
+    return best;
+}
+
+typedef struct photon_reasons {
+    pl_photon_explanation explanation;
+    pl_op **owners; // for each reason, its reference node; NULL where the plan has no such operator
+} photon_reasons;
+
+static photon_reasons read_reasons(pl_analysis *analysis) {
+    photon_reasons photon = {pl_read_photon_explanation(analysis->arena, analysis->plan->explanation)};
+    photon.owners = PL_NEW_ARRAY(analysis->arena, pl_op *, photon.explanation.reasons.count + 1);
+    PL_EACH (i, photon.explanation.reasons)
+        photon.owners[i] = operator_of_line(analysis->plan, photon.explanation.reasons.items[i].node);
+    return photon;
+}
+
+// The reason that refers to `op`, or else to the exchange under it, or else to no operator. Never another's.
+static pl_str photon_reason(const photon_reasons *photon, const pl_op *op, const pl_op *exchange) {
+    const pl_op *owners[] = {op, exchange, NULL};
+    for (size_t choice = 0; choice < PL_COUNT(owners); choice++)
+        PL_EACH (i, photon->explanation.reasons)
+            if (photon->owners[i] == owners[choice])
+                return photon->explanation.reasons.items[i].text;
+    return (pl_str){0};
 }
 
 // The engine's operator whose rows it reads, or NULL.
@@ -55,17 +91,14 @@ static bool is_usual_end(pl_op *op) {
            (takes_result && !pl_op_skip_up(pl_op_consumer(op)));
 }
 
-// The operator that Photon names as unsupported, for a plan in which none reads Photon's rows.
-static void add_named_by_photon(pl_analysis *analysis, const pl_photon_explanation *photon, pl_fallbacks *fallbacks) {
-    const pl_plan *plan = analysis->plan;
-    for (size_t i = plan->ops.count; photon->unsupported_node.len && i-- > 0;) {
-        pl_op *op = plan->ops.items[i];
-        if (pl_op_runs(op) && is_line_of(photon->unsupported_node, op) && !is_usual_end(op)) {
-            PL_PUSH(analysis->arena, *fallbacks,
-                    (pl_fallback){op, NULL, PL_ENGINE_PHOTON, tidy(analysis->arena, photon_reason(photon, op))});
+// For an operator that Photon names as unsupported, although it reads none of Photon's rows.
+static void add_named(pl_analysis *analysis, const photon_reasons *photon, pl_op *op, pl_fallbacks *fallbacks) {
+    PL_EACH (i, *fallbacks)
+        if (op && (fallbacks->items[i].op == op || fallbacks->items[i].op == blame(op)))
             return;
-        }
-    }
+    if (op && !is_usual_end(op))
+        PL_PUSH(analysis->arena, *fallbacks,
+                (pl_fallback){op, NULL, PL_ENGINE_PHOTON, tidy(analysis->arena, photon_reason(photon, op, op))});
 }
 
 static pl_engine engine_of(const pl_plan *plan) {
@@ -81,8 +114,8 @@ pl_fallbacks pl_find_fallbacks(pl_analysis *analysis) {
     const pl_ops *ops = &analysis->plan->ops;
     pl_engine engine = engine_of(analysis->plan);
     pl_fallbacks fallbacks = {0};
-    pl_photon_explanation photon = pl_read_photon_explanation(analysis->arena, analysis->plan->explanation);
-    if (engine == PL_ENGINE_SPARK || photon.is_fully_supported)
+    photon_reasons photon = read_reasons(analysis);
+    if (engine == PL_ENGINE_SPARK || photon.explanation.is_fully_supported)
         return fallbacks;
     // By operator index: it is blamed already, or runs on Spark only because something below it does.
     bool *is_explained = PL_NEW_ARRAY(analysis->arena, bool, ops->count);
@@ -96,14 +129,17 @@ pl_fallbacks pl_find_fallbacks(pl_analysis *analysis) {
             culprit && (culprit->note.len ? culprit == op
                                           : !is_explained[culprit->index] && !is_usual_end(culprit) && !culprit->cut);
         if (is_new) {
-            pl_str reason = engine == PL_ENGINE_PHOTON ? photon_reason(&photon, culprit) : culprit->note;
+            pl_str reason = engine == PL_ENGINE_PHOTON ? photon_reason(&photon, culprit, op) : culprit->note;
             PL_PUSH(analysis->arena, fallbacks, (pl_fallback){culprit, native, engine, tidy(analysis->arena, reason)});
             is_explained[culprit->index] = true;
         }
         if (is_explained[i] && pl_op_consumer(op))
             is_explained[op->parent->index] = true;
     }
+    PL_EACH (i, photon.explanation.reasons)
+        if (!pl_op_is(photon.owners[i], PL_OP_LOCAL_TABLE)) // Photon takes its rows over
+            add_named(analysis, &photon, photon.owners[i], &fallbacks);
     if (!fallbacks.count)
-        add_named_by_photon(analysis, &photon, &fallbacks);
+        add_named(analysis, &photon, operator_of_line(analysis->plan, photon.explanation.unsupported_node), &fallbacks);
     return fallbacks;
 }

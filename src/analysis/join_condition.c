@@ -123,6 +123,9 @@ pl_join_condition pl_join_condition_of(pl_analysis *analysis, pl_op *join) {
             can_be_keys(analysis, join, term->first, term->last))
             return (pl_join_condition){PL_ARRAY_CONDITION, term, .has_other_terms = terms.count > 1};
     }
+    const pl_expr *relation = pl_expr_find(whole, pl_is_spatial_relation);
+    if (relation)
+        return (pl_join_condition){PL_SPATIAL_CONDITION, relation};
     bool is_range = pl_expr_find(whole, is_inequality) && !pl_expr_find(whole, pl_is_udf_call);
     return (pl_join_condition){is_range ? PL_RANGE_CONDITION : PL_OTHER_CONDITION};
 }

@@ -30,6 +30,7 @@ typedef enum pl_condition_form {
     PL_NULL_SAFE_CONDITION, // "a = b OR (a IS NULL AND b IS NULL)", whose equality is the term
     PL_OR_CONDITION,        // each arm has a key
     PL_ARRAY_CONDITION,
+    PL_SPATIAL_CONDITION, // whose function is the term
     PL_RANGE_CONDITION,
     PL_OTHER_CONDITION,
 } pl_condition_form;

@@ -6,8 +6,9 @@
 typedef struct table {
     pl_op *source; // the first
     pl_str short_name, long_name;
-    pl_str address; // empty for a source that has only its columns to go by
-    size_t number;  // among those of its short name, from 1
+    pl_str address;  // empty for a source that has only its columns to go by
+    size_t number;   // among those of its short name, from 1
+    bool is_renamed; // its short name says more than pl_short_name
 } table;
 
 // How many tables have each clue: a short name, the end of an address or a column.
@@ -20,23 +21,29 @@ bool pl_is_source(const pl_op *op) {
     return pl_op_is(op, PL_OP_SCAN) || pl_op_is(op, PL_OP_RANGE) || pl_op_is(op, PL_OP_LOCAL_TABLE);
 }
 
-static bool is_named(const pl_scan *scan) {
-    return scan->name.len && !pl_holds_column_id(scan->name); // as in a paste that lost its brackets
+static bool is_name(pl_str name) {
+    return name.len && !pl_holds_column_id(name); // as in a paste that lost its brackets
+}
+
+// Simple mode cuts long paths short, and then a column is the best hint.
+static pl_str name_by_column(pl_op *scan) {
+    const pl_expr *column = pl_expr_child(pl_op_expr(scan, PL_OUTPUT), 0);
+    if (!pl_expr_is(column, PL_EXPR_COLUMN))
+        return (pl_str){0};
+    return pl_str_of(pl_format(scan->plan->arena, "the table with %s", pl_expr_show(scan->plan->arena, column)));
 }
 
 pl_str pl_short_name(pl_op *source) {
     if (!pl_op_is(source, PL_OP_SCAN))
         return pl_str_of(pl_op_is(source, PL_OP_RANGE) ? "a range" : "a local table");
     const pl_scan *scan = pl_op_scan(source);
-    if (is_named(scan))
-        return scan->name;
+    if (is_name(scan->titled_name))
+        return scan->titled_name;
     if (scan->format == PL_FORMAT_RDD || scan->format == PL_FORMAT_ONE_ROW)
         return pl_str_of(scan->format == PL_FORMAT_RDD ? "an RDD" : "a constant row");
-    // Simple mode cuts long paths short, and then a column is the best hint.
-    const pl_expr *column = pl_expr_child(pl_op_expr(source, PL_OUTPUT), 0);
-    if (!pl_expr_is(column, PL_EXPR_COLUMN))
+    if (source->plan->mode != PL_MODE_FORMATTED && pl_str_has(scan->title, "["))
         return (pl_str){0};
-    return pl_str_of(pl_format(source->plan->arena, "the table with %s", pl_expr_show(source->plan->arena, column)));
+    return name_by_column(source);
 }
 
 static char separator_of(pl_str address) {
@@ -46,9 +53,11 @@ static char separator_of(pl_str address) {
 // The qualified name, or the path without the partition folders and files under the table's own.
 static pl_str address_of(pl_op *source) {
     const pl_scan *scan = pl_op_is(source, PL_OP_SCAN) ? pl_op_scan(source) : NULL;
-    if (!scan || !is_named(scan))
+    if (!scan || !is_name(scan->name))
         return (pl_str){0};
     pl_str address = scan->table;
+    if (pl_str_equal(address, scan->name))
+        return address;
     while (pl_str_has(address, "/") && !pl_str_equal(pl_str_after_last(address, '/'), scan->name))
         address.len -= pl_str_after_last(address, '/').len + 1;
     pl_str_eat(&address, "spark_catalog."); // which Spark prints for some scans of a table only
@@ -106,8 +115,29 @@ static pl_str tell_apart(census *self, const table *owner) {
     return pl_str_of(pl_format(self->arena, "%.*s %zu", PL_STR_ARG(noun), owner->number));
 }
 
-static table table_of(pl_op *source) {
-    return (table){source, pl_short_name(source), .address = address_of(source)};
+// A folder that is named for what its files are says nothing without the one above it.
+static bool is_generic_folder(pl_str name) {
+    static const char *const NAMES[] = {"gz", "gzip", "snappy", "zstd", "bz2", "tsv", "files", "latest", "current"};
+    for (size_t i = 0; i < PL_COUNT(NAMES); i++)
+        if (pl_str_is(name, NAMES[i]))
+            return true;
+    return pl_data_source_named(name)->format != PL_FORMAT_UNKNOWN;
+}
+
+static table table_of(pl_op *op) {
+    table found = {op, pl_short_name(op), .address = address_of(op)};
+    const pl_scan *scan = pl_op_is(op, PL_OP_SCAN) ? pl_op_scan(op) : NULL;
+    pl_str known_as = found.short_name;
+    if (scan && is_name(scan->name))
+        found.short_name = pl_str_has(found.address, "/") && is_generic_folder(scan->name)
+                               ? widen(found.address, pl_str_drop(found.address, found.address.len - scan->name.len))
+                               : scan->name;
+    else if (scan && scan->source->noun)
+        found.short_name = pl_str_of(scan->source->noun);
+    else if (!known_as.len)
+        found.short_name = name_by_column(op);
+    found.is_renamed = !pl_str_equal(found.short_name, known_as);
+    return found;
 }
 
 const pl_str *pl_long_names(pl_analysis *analysis) {
@@ -115,7 +145,7 @@ const pl_str *pl_long_names(pl_analysis *analysis) {
     census clues = {analysis->arena};
     pl_map known = {0};
     table **tables = PL_NEW_ARRAY(analysis->arena, table *, ops->count);
-    bool has_namesakes = false;
+    bool has_long_names = false;
     PL_EACH (i, *ops) {
         if (!pl_is_source(ops->items[i]) || pl_op_is(ops->items[i], PL_OP_RANGE) ||
             ops->items[i]->scope == PL_SCOPE_LOGICAL)
@@ -128,15 +158,16 @@ const pl_str *pl_long_names(pl_analysis *analysis) {
             table *first = *slot = PL_NEW(analysis->arena, table);
             *first = found;
             count_clues(&clues, first);
-            has_namesakes |= first->number > 1;
+            has_long_names |= first->number > 1 || first->is_renamed;
         }
         tables[i] = *slot;
     }
-    pl_str *names = has_namesakes ? PL_NEW_ARRAY(analysis->arena, pl_str, ops->count) : NULL;
+    pl_str *names = has_long_names ? PL_NEW_ARRAY(analysis->arena, pl_str, ops->count) : NULL;
     for (size_t i = 0; names && i < ops->count; i++) {
         table *owner = tables[i];
-        if (owner && !owner->long_name.len && *count_of(&clues, owner, (pl_str){0}) > 1)
-            owner->long_name = tell_apart(&clues, owner);
+        if (owner && !owner->long_name.len)
+            owner->long_name =
+                *count_of(&clues, owner, (pl_str){0}) > 1 ? tell_apart(&clues, owner) : owner->short_name;
         names[i] = owner ? owner->long_name : (pl_str){0};
     }
     return names;

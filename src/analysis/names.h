@@ -7,11 +7,13 @@
 // A scan, a Range or a LocalTableScan.
 bool pl_is_source(const pl_op *op);
 
-// "orders" or "an RDD", whatever else the plan reads. Empty if the text gives no hint.
+// "orders" or "an RDD", by its title, its Location or its first column alone. Identities are made from it, so it must
+// not change. Empty if those give no hint.
 pl_str pl_short_name(pl_op *source);
 
-// By operator index, names that tell different sources with one short name apart: "eu/orders", "staging.orders", "the
-// RDD with item_id". Other entries are empty, and the result is NULL if all are.
+// By operator index, the names for messages. They use what a connector says of itself, and tell different sources with
+// one name apart: "eu/orders", "staging.orders", "the RDD with item_id". An empty entry, or a result of NULL, means
+// that the short name will do.
 const pl_str *pl_long_names(pl_analysis *analysis);
 
 // The first scan of each different table that the name matches. It may be a qualified name, a path, or the end of one.

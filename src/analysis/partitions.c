@@ -46,6 +46,8 @@ bool pl_reads_all_partitions(pl_op *scan) {
     if (pl_op_has_items(scan, PL_PARTITION_FILTERS) ? pl_op_may_hold(scan, PL_PARTITION_FILTERS, PL_A_PRUNING_SUBQUERY)
                                                     : pl_scan_ends_with_schema(scan))
         return false;
+    if (pl_source_has(pl_op_scan(scan)->source, PL_READS_CHOSEN_FILES))
+        return false;
     pl_exprs columns = pl_partition_columns(scan);
     bool is_hive = pl_op_scan(scan)->format == PL_FORMAT_HIVE;
     const pl_expr *filters = is_hive ? pl_scan_hive_partition_filters(scan) : pl_op_expr(scan, PL_PARTITION_FILTERS);

@@ -2,29 +2,6 @@
 
 #include "analysis/predicate.h"
 
-enum {
-    PLAIN_COLUMNS = PL_TESTS_PATTERNS | PL_TESTS_TIMESTAMP_NTZ
-};
-
-// docs/spark-facts.md has the measurements. A format without a row skips nothing.
-static const struct {
-    pl_scan_format format;
-    bool has_versions;
-    pl_pushdown pushdown;
-} SOURCES[] = {
-    {PL_FORMAT_PARQUET,
-     false,
-     {PL_SKIPS_BY_STATISTICS, PL_TESTS_PATTERNS | PL_TESTS_NESTED_FIELDS | PL_MAY_HOLD_INT96}},
-    // Delta keeps statistics of its own for each file.
-    {PL_FORMAT_PARQUET, true, {PL_SKIPS_BY_STATISTICS, PLAIN_COLUMNS | PL_TESTS_NESTED_FIELDS}},
-    {PL_FORMAT_ICEBERG, true, {PL_SKIPS_BY_STATISTICS, PLAIN_COLUMNS | PL_TESTS_NESTED_FIELDS}},
-    {PL_FORMAT_ORC, false, {PL_SKIPS_BY_STATISTICS, PL_TESTS_NESTED_FIELDS | PL_TESTS_TIMESTAMP_NTZ}},
-    {PL_FORMAT_CSV, false, {PL_SKIPS_PARSING, PLAIN_COLUMNS}},
-    {PL_FORMAT_JSON, false, {PL_SKIPS_PARSING, PLAIN_COLUMNS}},
-    {PL_FORMAT_AVRO, false, {PL_SKIPS_PARSING, PLAIN_COLUMNS}},
-    {PL_FORMAT_JDBC, false, {PL_SKIPS_REMOTELY, PLAIN_COLUMNS}},
-};
-
 static bool is_starred(const pl_expr *filter) {
     return filter->is_starred;
 }
@@ -33,13 +10,25 @@ bool pl_handles_a_filter(pl_op *scan) {
     return pl_expr_find(pl_op_expr(scan, PL_PUSHED_FILTERS), is_starred) != NULL;
 }
 
+pl_flag pl_is_read_narrowed(pl_op *op) {
+    const pl_scan *scan = pl_op_scan(op);
+    const pl_expr *pushed = pl_op_expr(op, PL_PUSHED_FILTERS);
+    if (scan->is_narrowed != PL_FLAG_UNKNOWN)
+        return scan->is_narrowed;
+    for (const pl_expr *filter = pl_expr_child(pushed, 0); filter; filter = filter->next)
+        if (filter->kind == PL_EXPR_CALL && !pl_expr_is_call(filter, "IsNotNull") &&
+            (filter->is_starred || !pl_source_has(scan->source, PL_TESTS_ONLY_KEYS)))
+            return PL_FLAG_TRUE;
+    // A V1 scan may leave out an empty list, and a DSv2 scan prints only what its source chooses to.
+    return (pushed ? !pushed->is_partial : scan->is_whole && !scan->is_v2) ? PL_FLAG_FALSE : PL_FLAG_UNKNOWN;
+}
+
 pl_pushdown pl_pushdown_of(pl_op *scan) {
-    const pl_scan *source = pl_op_scan(scan);
-    for (size_t i = 0; i < PL_COUNT(SOURCES); i++)
-        if (SOURCES[i].format == source->format && SOURCES[i].has_versions == source->has_versions)
-            return SOURCES[i].pushdown;
-    bool is_connector = source->format == PL_FORMAT_UNKNOWN && pl_handles_a_filter(scan);
-    return is_connector ? (pl_pushdown){PL_SKIPS_REMOTELY, PLAIN_COLUMNS} : (pl_pushdown){PL_SKIPS_NOTHING};
+    const pl_data_source *source = pl_op_scan(scan)->source;
+    if (source->format == PL_FORMAT_UNKNOWN && pl_handles_a_filter(scan))
+        return pl_data_source_of_format(PL_FORMAT_JDBC)->pushdown;
+    // No plan says which columns are keys, so no rewrite is known to help.
+    return pl_source_has(source, PL_TESTS_ONLY_KEYS) ? (pl_pushdown){PL_SKIPS_NOTHING} : source->pushdown;
 }
 
 bool pl_source_tests(pl_op *scan, const pl_expr *column) {

@@ -4,7 +4,6 @@
 #include "analysis/joins.h"
 #include "analysis/lineage.h"
 #include "analysis/names.h"
-#include "plan/argument_text.h"
 #include "plan/partitioning.h"
 
 // Row widths for turning a row bound into bytes. Spark assumes 20 bytes for a string; these err on the large side.
@@ -34,9 +33,8 @@ static void limit_rows(pl_statistics *stats, double rows) {
 }
 
 static pl_statistics of_scan(const pl_analysis *analysis, pl_op *op) {
-    pl_statistics stats = {.max_rows = PL_UNKNOWN, .is_understood = !op->cut || pl_op_fields(op)};
-    // Only a file scan has a Location, and that saves reading most scans.
-    pl_scan_format format = op->detail && pl_op_field(op, "Location") ? PL_FORMAT_UNKNOWN : pl_op_scan(op)->format;
+    pl_statistics stats = {.max_rows = PL_UNKNOWN, .is_understood = !op->cut || pl_arguments_of(op)->known};
+    pl_scan_format format = pl_scan_is_plain_parquet(op) ? PL_FORMAT_PARQUET : pl_op_scan(op)->format;
     if (format == PL_FORMAT_RDD || format == PL_FORMAT_JDBC)
         stats.unsized = op;
     if (format == PL_FORMAT_ONE_ROW)

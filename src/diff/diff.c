@@ -10,7 +10,7 @@
 #include "diff/match_operators.h"
 
 enum {
-    LACKS_TEXT = PL_LACKS_OPERATORS | PL_LACKS_ARGUMENTS
+    LACKS_TEXT = PL_LACKS_OPERATORS | PL_LACKS_ARGUMENTS | PL_LACKS_SCAN_FIELDS
 };
 
 typedef struct collector {

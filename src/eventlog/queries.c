@@ -3,6 +3,7 @@
 #include "eventlog/plan_info.h"
 #include "eventlog/skim.h"
 #include "eventlog/state.h"
+#include "plan/write.h"
 #include "secrets/secrets.h"
 
 typedef struct pl_open_query {
@@ -132,23 +133,23 @@ bool pl_on_driver_updates(pl_eventlog *log, pl_str line) {
     return true;
 }
 
-// The path or table after the name of a command that writes one.
-static pl_str written_by(const pl_info_node *node) {
-    static const char *const COMMANDS[] = {
-        "InsertIntoHadoopFsRelationCommand ",
-        "InsertIntoHiveTable ",
-        "CreateDataSourceTableAsSelectCommand ",
-    };
-    for (size_t i = 0; pl_str_starts(node->name, "Execute ") && i < PL_COUNT(COMMANDS); i++) {
-        pl_str target = pl_str_before(pl_str_after(node->text, COMMANDS[i]), ", ");
-        pl_str_eat(&target, "file:");
-        if (target.len)
-            return target;
-    }
-    return (pl_str){0};
+// A command with a logical plan under it has only its name in the tree of metrics. Its arguments are in the plan's
+// text: on the second line of its numbered block, or after its name on its line.
+static pl_str arguments_in_text(pl_arena *arena, pl_str command, pl_str escaped_plan) {
+    pl_str rest = pl_str_after(escaped_plan, pl_format(arena, ") %.*s\\nArguments: ", PL_STR_ARG(command)));
+    rest = rest.len ? rest : pl_str_after(escaped_plan, pl_format(arena, "+- %.*s ", PL_STR_ARG(command)));
+    return pl_str_before(rest, "\\n");
 }
 
-static void note_sources_and_target(pl_eventlog *log, pl_logged_query *logged) {
+static pl_str written_by(pl_arena *arena, const pl_info_node *node, pl_str escaped_plan) {
+    pl_write write = pl_read_write(node->text);
+    if (write.kind != PL_NO_WRITE && !write.target.len && !node->first_child)
+        write.target = pl_find_write_target(arguments_in_text(arena, write.command, escaped_plan));
+    pl_str_eat(&write.target, "file:");
+    return write.target;
+}
+
+static void note_sources_and_target(pl_eventlog *log, pl_logged_query *logged, pl_str escaped_plan) {
     pl_query *query = logged->query;
     pl_map scans = {0};
     for (pl_info_node *node = logged->info; node; node = pl_info_next(node)) {
@@ -158,8 +159,9 @@ static void note_sources_and_target(pl_eventlog *log, pl_logged_query *logged) {
         }
         query->is_adaptive |= pl_str_is(node->name, "AdaptiveSparkPlan");
         query->is_internal |= !node->first_child && pl_reads_delta_log(node->text);
-        if (!*query->target && written_by(node).len)
-            query->target = pl_keep_text(log, pl_skim_unescape(logged->arena, written_by(node)));
+        pl_str target = *query->target ? (pl_str){0} : written_by(logged->arena, node, escaped_plan);
+        if (target.len)
+            query->target = pl_keep_text(log, pl_skim_unescape(logged->arena, target));
     }
 }
 
@@ -172,7 +174,7 @@ static void hand_over(pl_eventlog *log, pl_open_query *open) {
     pl_str info = pl_skim_find(rest, "\"sparkPlanInfo\""); // where Spark puts it, unless a tool has moved it
     logged.info = pl_read_plan_info(&open->arena, info.len ? info : pl_skim_find(event, "\"sparkPlanInfo\""),
                                     &open->accumulators);
-    note_sources_and_target(log, &logged);
+    note_sources_and_target(log, &logged, description);
     PL_EACH (i, open->query->stages)
         pl_stage_summarize(&open->arena, open->query->stages.items[i]);
     if (log->on_query) {

@@ -121,6 +121,13 @@ pl_fix pl_join_condition_fix(pl_analysis *analysis, pl_op *join, const pl_join_c
         return pl_manual_fix(advise_alternatives(analysis, join, condition));
     case PL_ARRAY_CONDITION:
         return pl_manual_fix(advise_membership(analysis, join, condition->term));
+    case PL_SPATIAL_CONDITION:
+        return pl_manual_fix(pl_format(
+            analysis->arena,
+            "let Sedona plan a spatial join: call SedonaContext.create(spark) first, and give %.*s one geometry from "
+            "each "
+            "side, with only AND around it; for an outer, semi or anti join, also broadcast the side that is looked up",
+            PL_STR_ARG(condition->term->name)));
     case PL_RANGE_CONDITION:
         return pl_manual_fix(
             "add an equality that holds for every matching pair: a key that both sides share, or a bucket "

@@ -9,6 +9,7 @@
 #include "lint/impact.h"
 #include "lint/reasons.h"
 #include "lint/suppression.h"
+#include "plan/scan.h"
 #include "trace/trace.h"
 
 // The operators of a plan that rules look at.
@@ -267,6 +268,10 @@ void pl_lint_plan(const pl_settings *settings, pl_plan *plan, pl_results *result
     pl_linter linter = pl_start_linter(settings, results, app, true);
     pl_query *query = pl_app_add_query(results->arena, app, 0);
     query->action = plan->trace ? plan->trace->action : query->action;
+    query->is_internal = pl_plan_is_bookkeeping(plan);
     pl_lint_query(&linter, plan->arena, query, plan, NULL);
+    if (query->is_internal)
+        pl_results_add_note(results, plan->offset,
+                            "Delta runs this plan to read its own log, so there is nothing in it to change");
     pl_lint_finish(&linter);
 }

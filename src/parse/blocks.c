@@ -2,6 +2,7 @@
 
 #include "base/brackets.h"
 #include "parse/continuation.h"
+#include "plan/scan_line.h"
 
 // Counting brackets is slow, so it needs a hint that there are some.
 pl_line pl_take_line(pl_feed *feed, pl_line_kind usual_next) {
@@ -31,18 +32,30 @@ static bool is_spark_field(const pl_line *line) {
     return line->number != PL_UNKNOWN;
 }
 
+// A DSv2 source without metadata describes itself on bare lines, which become the field "Arguments".
+static void take_as_description(pl_feed *feed) {
+    pl_line *line = &feed->line;
+    if (line->kind != PL_LINE_TEXT && !(line->kind == PL_LINE_FIELD && pl_str_ends(line->head, " Scan")))
+        return;
+    for (pl_line next; next = pl_line_after(line, feed->limit), pl_scan_line_continues(next.text);)
+        line->text = pl_str_between(line->text.ptr, pl_str_end(next.text));
+    *line = (pl_line){PL_LINE_FIELD, PL_UNKNOWN, line->text, pl_str_of("Arguments"), pl_str_trim(line->text)};
+}
+
+static bool is_v2_scan(pl_str label) {
+    return pl_str_starts(label, "BatchScan") || pl_str_starts(label, "MicroBatchScan") ||
+           pl_str_starts(label, "ContinuousScan");
+}
+
 const char *pl_read_details(pl_feed *feed, const char *end) {
     bool has_block = false, in_block = false, is_undescribed_scan = false;
     pl_line previous = feed->line;
     pl_str block = {0}; // its label
     while (feed->line.kind != PL_LINE_END && feed->line.kind <= PL_LINE_DETAIL) {
-        // A DSv2 source without metadata describes itself on a bare line.
-        if (feed->line.kind == PL_LINE_TEXT && is_undescribed_scan) {
-            feed->line.kind = PL_LINE_FIELD;
-            feed->line.head = pl_str_of("Arguments");
-        }
+        if (is_undescribed_scan)
+            take_as_description(feed);
         pl_line_kind kind = feed->line.kind;
-        is_undescribed_scan = kind == PL_LINE_DETAIL ? pl_str_starts(feed->line.rest, "BatchScan")
+        is_undescribed_scan = kind == PL_LINE_DETAIL ? is_v2_scan(feed->line.rest)
                                                      : is_undescribed_scan && pl_str_is(feed->line.head, "Output");
         if (kind == PL_LINE_DETAIL ||
             (kind == PL_LINE_FIELD && (in_block || (has_block && is_spark_field(&feed->line))))) {

@@ -5,12 +5,23 @@
 #include "plan/expr.h"
 #include "plan/scan_line.h"
 
+static bool is_trimmed_scan(const pl_op *op) {
+    return op->cut && pl_op_is(op, PL_OP_SCAN);
+}
+
 static void check_tree(pl_plan *plan) {
     bool was_cut_off = false;
+    size_t trimmed_scans = 0;
+    PL_EACH (i, plan->ops)
+        trimmed_scans += is_trimmed_scan(plan->ops.items[i]);
     for (size_t i = plan->ops.count; i-- > 0;) {
         const pl_op *op = plan->ops.items[i];
         bool is_last = op->end == plan->ops.count;
-        if (is_last && (op->cut || op->lacks_inputs)) {
+        // Where one scan was trimmed by hand, the last one was too.
+        if (is_trimmed_scan(op) && (!is_last || trimmed_scans > 1)) {
+            pl_plan_add_damage(plan, op->offset, PL_LACKS_SCAN_FIELDS,
+                               "a scan's line stops early, so it was not read whole");
+        } else if (is_last && (op->cut || op->lacks_inputs)) {
             pl_plan_add_damage(plan, PL_LAST(plan->ops)->offset, PL_LACKS_OPERATORS, "the plan is cut off here");
             was_cut_off = true;
         } else if (op->lacks_inputs || (pl_op_is(op, PL_OP_GAP) && op->parent)) {
@@ -113,7 +124,9 @@ static void check_joined_blocks(pl_plan *plan) {
 }
 
 static bool names_columns(const pl_op *op) {
-    return !op->superseded && !op->cut &&
+    bool selects_nothing =
+        pl_op_is(op, PL_OP_PROJECT) && op->plan->mode != PL_MODE_FORMATTED && pl_str_equal(op->label, op->name);
+    return !op->superseded && !op->cut && !selects_nothing &&
            (op->plan->mode != PL_MODE_FORMATTED || (op->detail && !op->detail->unusable)) &&
            (pl_op_is(op, PL_OP_FILTER) || pl_op_is(op, PL_OP_WINDOW) || pl_op_is(op, PL_OP_SORT) ||
             pl_op_is_shuffle_join(op) || pl_op_is(op, PL_OP_BROADCAST_HASH_JOIN) || pl_op_is(op, PL_OP_PROJECT) ||

@@ -72,6 +72,8 @@ static bool has_fields_below(const pl_tree *tree, const pl_line *line, const pl_
     if (read->type.kind != PL_OP_SCAN || read->number_end)
         return false;
     pl_str below = pl_str_drop(pl_str_between(pl_str_end(line->text), tree->limit), 1);
+    if (pl_scan_line_continues(below))
+        return true;
     pl_str key = pl_scan_line_key(pl_str_drop(below, pl_rails_length(below)));
     // A key that the line has already is quoted in prose.
     return key.len && !pl_str_has(read->label, pl_format(tree->placement.arena, " %.*s:", PL_STR_ARG(key)));

@@ -36,7 +36,7 @@ pl_str pl_skip_section(pl_feed *feed) {
 static bool resumes_explanation(pl_str so_far, const pl_line *line) {
     return !so_far.len || pl_str_ends(so_far, ":") || pl_str_starts(line->text, "\t") ||
            pl_str_has(line->text, "eference node:") || pl_str_has(line->text, " is not supported:") ||
-           pl_str_has(line->text, "Unsupported node: ");
+           pl_str_has(line->text, "Unsupported node: ") || pl_str_starts(line->text, "Photon does not");
 }
 
 pl_str pl_read_explanation(pl_feed *feed) {

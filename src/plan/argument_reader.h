@@ -35,6 +35,9 @@ enum {
 
 int pl_argument_lex(pl_lexeme *value, pl_argument_reader *reader);
 
+// Takes what stands between a join's name and its arguments off the front. Says whether that has "skew=true".
+bool pl_take_join_tags(pl_str *rest);
+
 // The role that a field's key gives. That of "Arguments" is PL_ARG_DESCRIPTION; one that only repeats has
 // PL_ROLE_COUNT.
 pl_role pl_field_role(pl_str key);

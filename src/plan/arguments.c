@@ -110,7 +110,8 @@ static void read_line(pl_op *op, pl_str rest) {
 static void read_label(pl_op *op) {
     pl_read_arguments *read = op->arguments;
     pl_str rest = pl_str_drop(op->label, op->name.len);
-    read->values.is_skewed = pl_str_eat(&rest, "(skew=true)");
+    if (pl_op_has(op, PL_IS_JOIN))
+        read->values.is_skewed = pl_take_join_tags(&rest);
     bool is_formatted = op->plan->mode == PL_MODE_FORMATTED;
     if (pl_str_is(op->name, "Execute") && pl_str_eat(&rest, " ")) {
         pl_add_argument(op, PL_ARG_COMMAND, pl_str_split(&rest, ' '));
@@ -188,6 +189,20 @@ pl_str pl_op_argument_text(pl_op *op, pl_role role) {
     return argument ? argument->text : (pl_str){0};
 }
 
+// Databricks and RAPIDS list the columns that a window passes on among its functions.
+static void drop_columns(pl_expr *list) {
+    list->last = NULL;
+    for (pl_expr **link = &list->first; *link;) {
+        if ((*link)->kind == PL_EXPR_COLUMN) {
+            *link = (*link)->next;
+            list->count--;
+        } else {
+            list->last = *link;
+            link = &list->last->next;
+        }
+    }
+}
+
 const pl_expr *pl_argument_value(const pl_op *op, pl_argument *argument) {
     if (argument->value)
         return argument->value;
@@ -195,6 +210,8 @@ const pl_expr *pl_argument_value(const pl_op *op, pl_argument *argument) {
     pl_expr *value = (is_list ? pl_expr_parse_list : pl_expr_parse)(op->plan->arena, argument->text);
     // Commas in names and literals can split a list wrongly, and the printed count shows when they did.
     value->is_partial |= is_list && argument->count != PL_UNKNOWN && (size_t)argument->count != value->count;
+    if (argument->role == PL_FUNCTIONS && pl_op_is(op, PL_OP_WINDOW))
+        drop_columns(value);
     return argument->value = value;
 }
 
@@ -241,6 +258,7 @@ bool pl_op_may_hold(pl_op *op, pl_role role, pl_content content) {
         [PL_A_PYTHON_LAMBDA] = "<lambda>",
         [PL_A_PRUNING_SUBQUERY] = " IN dynamicpruning",
         [PL_A_BLOOM_FILTER] = "might_contain(",
+        [PL_A_SEDONA_CALL] = "**org.",
         [PL_AN_ELISION] = " more field",
     };
     return pl_str_has(pl_op_argument_text(op, role), MARKS[content]);

@@ -131,7 +131,8 @@ typedef enum pl_content {
     PL_A_PYTHON_LAMBDA,
     PL_A_PRUNING_SUBQUERY,
     PL_A_BLOOM_FILTER,
-    PL_AN_ELISION, // "... 3 more fields"
+    PL_A_SEDONA_CALL, // which prints no arguments
+    PL_AN_ELISION,    // "... 3 more fields"
 } pl_content;
 
 // A no is certain, and spares parsing the argument. A string literal can cause a wrong yes.

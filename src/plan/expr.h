@@ -27,11 +27,12 @@ typedef enum pl_expr_kind {
 typedef struct pl_expr {
     pl_expr_kind kind;
     uint16_t height;
-    bool is_bigint;    // the id ends in L
-    bool is_starred;   // a source filter that the source handles fully
-    bool is_distinct;  // the argument of a DISTINCT aggregate
-    bool is_partial;   // this or something in it is opaque, or a list was cut short: absence proves nothing
-    bool is_ambiguous; // a literal in it may be something else: "f(5)" a UDF's call, or "a, b" one value
+    bool is_bigint;     // the id ends in L
+    bool is_event_time; // a column that has a watermark
+    bool is_starred;    // a source filter that the source handles fully
+    bool is_distinct;   // the argument of a DISTINCT aggregate
+    bool is_partial;    // this or something in it is opaque, or a list was cut short: absence proves nothing
+    bool is_ambiguous;  // a literal in it may be something else: "f(5)" a UDF's call, or "a, b" one value
     bool is_descending, nulls_first; // of a sort order
     pl_str text, name;
     int64_t id; // of a column or alias. Where ids are scrubbed to #x it is negative, and made from the name.

@@ -50,6 +50,7 @@ pl_expr *pl_expr_prefix(pl_expr_reader *reader, pl_expr_kind kind, pl_str text, 
 pl_expr *pl_expr_tag(pl_expr *expr, const pl_expr *tag) {
     expr->id = tag->id < 0 ? -(int64_t)(pl_hash_str(0, expr->name) >> 2) - 1 : tag->id;
     expr->is_bigint = tag->is_bigint;
+    expr->is_event_time = tag->is_event_time;
     if (expr->kind == PL_EXPR_COLUMN)
         expr->is_partial = expr->is_ambiguous = false;
     return expr;

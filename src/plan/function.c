@@ -96,6 +96,28 @@ bool pl_is_nondeterministic_call(const pl_expr *expr) {
     return expr->kind == PL_EXPR_CALL && is_listed(NONDETERMINISTIC, expr->name);
 }
 
+bool pl_is_iceberg_transform(const pl_expr *expr) {
+    // Spark 4 prints "static_invoke(DaysFunction$DateToDaysFunction.invoke(d))", and Spark 3 the class as an argument.
+    return expr->kind == PL_EXPR_CALL && expr->first &&
+           (pl_expr_is_call(expr, "static_invoke")
+                ? pl_str_has(expr->first->name, "Function$")
+                : expr->first->kind == PL_EXPR_LITERAL && pl_str_has(expr->first->text, ".iceberg.spark.functions."));
+}
+
+bool pl_is_deletion_flag(const pl_expr *expr) {
+    return expr->kind == PL_EXPR_COLUMN &&
+           (pl_str_is(expr->name, "__delta_internal_is_row_deleted") ||
+            pl_str_is(expr->name, "_databricks_internal_edge_computed_column_skip_row"));
+}
+
+bool pl_is_spatial_relation(const pl_expr *expr) {
+    return expr->kind == PL_EXPR_CALL &&
+           is_listed(" rs_contains rs_intersects rs_within st_contains st_coveredby st_covers st_crosses st_distance "
+                     "st_distancesphere "
+                     "st_distancespheroid st_dwithin st_equals st_intersects st_overlaps st_touches st_within ",
+                     expr->name);
+}
+
 bool pl_is_arithmetic(const pl_expr *expr) {
     return expr->kind == PL_EXPR_BINARY && is_listed(" + - * / % div & | ^ << >> >>> ", expr->name);
 }

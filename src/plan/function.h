@@ -23,6 +23,12 @@ bool pl_is_clock_call(const pl_expr *expr);
 bool pl_is_char_padding(const pl_expr *expr);
 // What the user wrote, if `expr` is a call that Spark wraps around it by itself; else NULL.
 const pl_expr *pl_inside_internal_call(const pl_expr *expr);
+// Iceberg's own bucket(), days() or the like.
+bool pl_is_iceberg_transform(const pl_expr *expr);
+// The column by which Delta drops the rows that a deletion vector marks.
+bool pl_is_deletion_flag(const pl_expr *expr);
+// ST_Contains, ST_Distance or another function by which Sedona can join two geometries.
+bool pl_is_spatial_relation(const pl_expr *expr);
 // A filter that Spark adds at run time to prune a join's input.
 bool pl_is_runtime_filter(const pl_expr *expr);
 

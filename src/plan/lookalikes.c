@@ -221,6 +221,7 @@ static bool belongs_in_expression(judge *self, const pl_volatile *part) {
     case PL_RUN_ID:
     case PL_CALL_SITE:
     case PL_TIME:
+    case PL_SNAPSHOT:
         return false;
     default:
         return true;

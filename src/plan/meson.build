@@ -3,6 +3,7 @@ core_sources += files(
   'arguments.c',
   'canonical.c',
   'canonical_hash.c',
+  'data_source.c',
   'data_type.c',
   'expr.c',
   'expr_reader.c',
@@ -25,4 +26,6 @@ core_sources += [bison.process(grammar / 'expr_grammar.y'), re2c.process(grammar
 core_sources += [bison.process(grammar / 'type_grammar.y'), re2c.process(grammar / 'type_lexer.re')]
 core_sources += re2c.process(grammar / 'photon_explanation.re')
 core_sources += re2c.process(grammar / 'scan_lexer.re')
+core_sources += re2c.process(grammar / 'state_lexer.re')
 core_sources += re2c.process(grammar / 'volatiles.re')
+core_sources += re2c.process(grammar / 'write_lexer.re')

@@ -37,6 +37,9 @@ typedef enum pl_kind {
     PL_OP_BROADCAST_HASH_JOIN,
     PL_OP_NESTED_LOOP_JOIN,
     PL_OP_CARTESIAN_PRODUCT,
+    PL_OP_LOOKUP_JOIN,  // asks another system for the matches of each row
+    PL_OP_SPATIAL_JOIN, // Sedona's, which partitions its inputs itself
+    PL_OP_SPATIAL_INDEX,
     PL_OP_WINDOW,
     PL_OP_WINDOW_LIMIT,
     PL_OP_LOCAL_LIMIT,
@@ -88,6 +91,7 @@ typedef enum pl_trait {
     PL_RUNS_PYTHON = 1 << 14,
     PL_HOLDS_NUMBERS = 1 << 15,   // in Spark itself, this aggregate keeps only values of a fixed size
     PL_FOLDS_GROUPS = 1 << 16,    // user code that makes one row of each group
+    PL_MERGES_ROWS = 1 << 17,     // it applies the WHEN clauses of a MERGE to the join under it
     PL_KEEPS_ROWS = 1 << 24,      // every row, unchanged: plumbing, a sort or an exchange
     PL_IS_PASS_THROUGH = 1 << 25, // plumbing within one task, which is no stage, subquery or shuffle read
     PL_READS_GROUPS = 1 << 28,    // user code that needs its input clustered by keys

@@ -104,8 +104,9 @@ typedef enum pl_mode {
 typedef enum pl_lack {
     PL_LACKS_OPERATORS = 1 << 0,
     PL_LACKS_ARGUMENTS = 1 << 1,
-    PL_LACKS_COLUMN_IDS = 1 << 2, // scrubbed to #x, or removed
-    PL_LACKS_COLUMNS = 1 << 3,    // with ids removed, a column looks like a string
+    PL_LACKS_COLUMN_IDS = 1 << 2,  // scrubbed to #x, or removed
+    PL_LACKS_COLUMNS = 1 << 3,     // with ids removed, a column looks like a string
+    PL_LACKS_SCAN_FIELDS = 1 << 4, // the end of a scan's line, with its filters or its types
 } pl_lack;
 
 // Something to say about a place in the plan text.

@@ -26,8 +26,7 @@ const pl_field *pl_scan_line_fields(pl_arena *arena, pl_str text, bool cut) {
     pl_str rest = pl_str_drop(text, pl_scan_line_title(text).len);
     if (!rest.len)
         return NULL;
-    pl_str columns = pl_str_has(rest, "] Batched: ") ? pl_str_take(rest, pl_str_before(rest, "] Batched: ").len + 1)
-                                                     : pl_bracket_group(rest);
+    pl_str columns = pl_scan_line_columns(rest);
     pl_field *first = add_field(arena, NULL, pl_str_of("Output"), columns);
     rest = pl_str_drop(rest, columns.len);
     pl_field *last = add_field(arena, first, pl_str_of("Arguments"), rest);
@@ -44,7 +43,8 @@ const pl_field *pl_scan_line_fields(pl_arena *arena, pl_str text, bool cut) {
         last_whole = last;
         last = add_field(arena, last, key, pl_str_trim(search));
     }
-    if (cut && last_whole)
+    // The types of a schema count as far as they go.
+    if (cut && last_whole && !pl_str_is(last->key, "ReadSchema"))
         last_whole->next = NULL;
     return cut && !last_whole ? NULL : first;
 }
@@ -54,10 +54,4 @@ bool pl_schema_is_cut(pl_str schema) {
     for (size_t i = 0; i < schema.len; i++)
         depth += (schema.ptr[i] == '<') - (schema.ptr[i] == '>');
     return (depth > 0 || !pl_str_has(schema, "<")) && !pl_str_has(schema, "...");
-}
-
-bool pl_scan_line_is_cut(pl_str text) {
-    if (pl_str_has(text, "ReadSchema:"))
-        return pl_schema_is_cut(pl_str_after(text, "ReadSchema:"));
-    return pl_str_has(text, "] Batched: ") && !pl_str_ends(text, "...");
 }

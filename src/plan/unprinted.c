@@ -13,7 +13,9 @@ static unsigned unprinted_by_scan(pl_op *op) {
     case PL_FORMAT_TEXT:
         return PL_UNPRINTED_READ_OPTIONS;
     default:
-        return scan->has_versions ? PL_UNPRINTED_VERSION : 0;
+        return scan->has_versions                                   ? PL_UNPRINTED_VERSION
+               : pl_source_has(scan->source, PL_HIDES_READ_OPTIONS) ? PL_UNPRINTED_ROWS
+                                                                    : 0;
     }
 }
 

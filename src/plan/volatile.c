@@ -12,8 +12,9 @@ static void add_number(pl_buf *out, size_t number) {
 
 void pl_add_stand_in(pl_buf *out, pl_volatile_kind kind, size_t number) {
     static const char *const WORDS[] = {
-        [PL_DRAWN_SEED] = "<seed", [PL_OBJECT_HASH] = "<hash", [PL_RDD_ID] = "<rdd",     [PL_RUN_ID] = "<uuid",
-        [PL_CALL_SITE] = "<site>", [PL_TIME] = "<time>",       [PL_MASKED] = "<masked>", [PL_CUT_END] = "...",
+        [PL_DRAWN_SEED] = "<seed",    [PL_OBJECT_HASH] = "<hash", [PL_RDD_ID] = "<rdd",
+        [PL_RUN_ID] = "<uuid",        [PL_CALL_SITE] = "<site>",  [PL_TIME] = "<time>",
+        [PL_SNAPSHOT] = "<snapshot>", [PL_MASKED] = "<masked>",   [PL_CUT_END] = "...",
     };
     if (kind >= PL_DRAWN_SEED)
         pl_buf_puts(out, WORDS[kind]);

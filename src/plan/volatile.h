@@ -26,6 +26,7 @@ typedef enum pl_volatile_kind {
     // From here on, all values are alike.
     PL_CALL_SITE, // where an RDD was made
     PL_TIME,
+    PL_SNAPSHOT, // of an Iceberg table, or a read session of BigQuery
     PL_MASKED,
     PL_CUT_END,   // of a value that Spark cuts at a place that depends on the length of its ids
     PL_LOOKALIKE, // a literal that only reads like one of the above

@@ -43,7 +43,9 @@ class Spark:
 
     @cached_property
     def classic(self):
-        return self.pytest(["module", "four_faults", "rewrites", "saving", "rule_pages"], "local[2]", PLANLINT=BINARY)
+        return self.pytest(
+            ["module", "four_faults", "rewrites", "saving", "rule_pages", "streams"], "local[2]", PLANLINT=BINARY
+        )
 
     @cached_property
     def cluster(self):

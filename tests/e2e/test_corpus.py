@@ -13,8 +13,8 @@ CASES = {
     for case in [json.loads(label.read_text())]
     for mode, expect in case["expect"].items()
 }
-# Spark alone cannot print a plan for these: they need another engine or a connector, and have tests of their own.
-WITHOUT_CASES = {"engine-fallback"}
+# The generator cannot make a plan for these: they need another engine, a connector or a stream, and have own tests.
+WITHOUT_CASES = {"engine-fallback", "full-remote-scan", "unpruned-merge", "unbounded-state"}
 RULES = sorted(
     {
         path.stem.replace("_", "-")

@@ -266,7 +266,7 @@ def test_delta_partitions_are_known():
         "AppendData org.example.Writer",
         "WriteFiles",
         "DeltaOptimizedWriter [k]",
-        "StreamingDeduplicate [k#1], state info [ checkpoint = file:/c, opId = 0, numPartitions = 8], 0",
+        "StreamingDeduplicate [k#1-T5000ms], state info [ checkpoint = file:/c, opId = 0, numPartitions = 8], 0",
         "MergingSessions true, [k#1]",
     ],
 )

@@ -94,7 +94,10 @@ def test_wrappers_and_chatter_go_and_comments_stay():
         ("Filter (rand(42) < 0.5)", "Filter (rand(42) < 0.5)"),
         ("MapElements Job$$Lambda$41/0x0000000801@5e3d57c7, obj#9", "MapElements Job$$Lambda$<hash1>, obj#1"),
         ("WriteToDataSourceV2 org.x.MicroBatchWrite@79bb0a86", "WriteToDataSourceV2 org.x.MicroBatchWrite@<hash1>"),
-        ("StateStoreSave [runId = 4ababb25-4340-4d68-9127-495da7f7ce9f]", "StateStoreSave [runId = <uuid1>]"),
+        (
+            "StateStoreSave state info [ runId = 4ababb25-4340-4d68-9127-495da7f7ce9f]",
+            "StateStoreSave state info [ runId = <uuid1>]",
+        ),
     ],
 )
 def test_what_is_rewritten(line, expected):

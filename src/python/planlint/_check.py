@@ -1,14 +1,14 @@
-"""Lints a DataFrame, or files."""
+"""Lints a DataFrame, a running stream, or files."""
 
 from __future__ import annotations
 
 import json
 import os
 from collections.abc import Iterable, Mapping
-from typing import Literal
+from typing import Literal, cast
 
 from ._binary import PlanlintError, repeated
-from ._explain import DataFrame, plan_with_estimates, session_threshold
+from ._explain import DataFrame, StreamingQuery, plan_of_last_batch, plan_with_estimates, session_threshold
 from ._report import Check, Report
 from ._trace import with_lineage
 
@@ -40,21 +40,28 @@ def _lint(job: Check) -> tuple[Report, int]:
     return Report(job, document), output.status
 
 
-def _lint_frame(df: DataFrame, threshold: str | int | None, options: list[str]) -> tuple[Report, int]:
-    text = with_lineage(df, plan_with_estimates(df))
+def _plan_of(df: DataFrame | StreamingQuery) -> tuple[str, str]:
+    """Its text, and what the report calls it."""
+    if hasattr(type(df), "awaitTermination"):  # a DataFrame would look the name up among its columns
+        return plan_of_last_batch(cast(StreamingQuery, df)), "<StreamingQuery>"
+    return with_lineage(df, plan_with_estimates(cast(DataFrame, df))), "<DataFrame>"
+
+
+def _lint_frame(df: DataFrame | StreamingQuery, threshold: str | int | None, options: list[str]) -> tuple[Report, int]:
+    text, name = _plan_of(df)
     options = options + _threshold_option(session_threshold(df) if threshold is None else threshold)
-    return _lint(Check([*options, "--stdin-filename=<DataFrame>", "-"], text))
+    return _lint(Check([*options, f"--stdin-filename={name}", "-"], text))
 
 
 def check(
-    df: DataFrame,
+    df: DataFrame | StreamingQuery,
     *,
     select: str | Iterable[str] = (),
     ignore: str | Iterable[str] = (),
     broadcast_threshold: str | int | None = None,
     table_sizes: Mapping[str, str | int] | None = None,
 ) -> Report:
-    """Lint the plan of `df` without running the query. Raises PlanlintError when that cannot be done."""
+    """Lint a DataFrame without running it, or a stream's last batch. Raises PlanlintError when that cannot be done."""
     return _lint_frame(df, broadcast_threshold, _options(select, ignore, table_sizes))[0]
 
 
@@ -71,7 +78,7 @@ def check_paths(
 
 
 def assert_clean(
-    df: DataFrame,
+    df: DataFrame | StreamingQuery,
     *,
     fail_on: Literal["info", "warning", "error"] | None = None,
     select: str | Iterable[str] = (),

@@ -7,13 +7,24 @@ import io
 import re
 import sys
 import threading
+from collections.abc import Callable
 from typing import Any, Protocol, TextIO, cast
+
+from ._binary import PlanlintError
 
 
 class DataFrame(Protocol):
     """A classic or a Spark Connect DataFrame."""
 
     def explain(self, *, mode: str) -> None: ...
+
+
+class StreamingQuery(Protocol):
+    """What `writeStream.start()` returns."""
+
+    def explain(self, extended: bool = ...) -> None: ...
+
+    def awaitTermination(self) -> object: ...
 
 
 _swapping_stdout = threading.RLock()
@@ -34,20 +45,31 @@ class _Router:
 _router_for = functools.lru_cache(maxsize=8)(_Router)
 
 
-def explain(df: DataFrame, mode: str) -> str:
-    if not callable(getattr(df, "explain", None)):
-        raise TypeError(f"expected a Spark DataFrame, not {type(df).__name__}; for files, use planlint.check_paths")
+def _printed_by(call: Callable[[], None]) -> str:
     with _swapping_stdout:
         original = sys.stdout
         sys.stdout = router = cast(TextIO, _router_for(original))
         _this_thread.captured = captured = io.StringIO()
         try:
-            df.explain(mode=mode)
+            call()
         finally:
             _this_thread.captured = None
             if sys.stdout is router:
                 sys.stdout = original
     return captured.getvalue()
+
+
+def explain(df: DataFrame, mode: str) -> str:
+    if not callable(getattr(df, "explain", None)):
+        raise TypeError(f"expected a Spark DataFrame, not {type(df).__name__}; for files, use planlint.check_paths")
+    return _printed_by(lambda: df.explain(mode=mode))
+
+
+def plan_of_last_batch(query: StreamingQuery) -> str:
+    plan = _printed_by(query.explain)
+    if "== Physical Plan ==" not in plan:
+        raise PlanlintError("the stream has not planned a batch yet; wait for its first, or check its DataFrame")
+    return plan
 
 
 def plan_with_estimates(df: DataFrame) -> str:

@@ -17,9 +17,12 @@ from pyspark.sql import DataFrame, Window
 from pyspark.sql import functions as F
 from support import ROOT, findings
 
+# Their code needs a connector or a table format.
+CANNOT_RUN = {"full-remote-scan", "unpruned-merge"}
 PAIRS = [
     pytest.param(page.stem, pair, id=f"{page.stem}-{number}")
     for page in sorted((ROOT / "docs" / "rules").glob("*.md"))
+    if page.stem not in CANNOT_RUN
     for number, pair in enumerate(snippets.pairs(page.read_text()), 1)
 ]
 # These need an engine, or more data than a test can have.
@@ -83,7 +86,7 @@ def outcome(spark, rule, language, code, names, path):
         result = {"python": run_python, "sql": run_sql}[language](spark, code, {**names, "path": str(path)})
         df = result if isinstance(result, DataFrame) else spark.sql(WITHOUT_A_QUERY)
         plans = last_executed_plan(spark) if rule == "small-output-files" else explain(df, "formatted")
-        rows = sorted(repr(sorted(map(repr, row))) for row in df.collect())
+        rows = [] if df.isStreaming else sorted(repr(sorted(map(repr, row))) for row in df.collect())
         plans += explain(df, "formatted") if rule.startswith("aqe-") else ""
         return rows, findings(plans, f"--select={rule}", *SIZES.get(rule, []))
     finally:
