@@ -71,7 +71,7 @@ static void report(pl_lint *lint, const facts *found) {
     pl_finding *finding =
         pl_report(lint, found->second,
                   pl_format(arena, "%s|%d|%s", pl_identify_rows(lint->analysis, found->first), repeat->python != NULL,
-                            pl_describe_essentials(lint->analysis, found->first)));
+                            pl_identify_essentials(lint->analysis, found->first)));
     const char *times = repeat->copies.count == 2 ? "twice" : pl_format(arena, "%zu times", repeat->copies.count);
     finding->message =
         pl_format(arena, "the same work on %s, with %s, is done %s", tables, describe_work(lint, found), times);

@@ -136,3 +136,16 @@ def test_partition_size_goes_by_what_a_log_shows(tmp_path, settings, spill, sett
     log = Log(settings=settings).query(plan, [task(60_000)] * 100, [task(60_000, read=GIB, spill=spill)] * 200)
     (finding,) = report(log.write(tmp_path / "log"), "--select", "partition-size")["findings"]
     assert finding["fix"] == f"set {setting}=800" and said in finding["cost"]
+
+
+@pytest.mark.parametrize(
+    ("partitioning", "stored"),
+    [
+        ("RoundRobinPartitioning(8)", "bdf7b4f57c975325"),
+        ("rangepartitioning(k#%s ASC NULLS FIRST, 8)", "8d256dfd77a58c6f"),
+    ],
+)
+def test_a_repeated_shuffle_keeps_its_released_fingerprint(partitioning, stored):
+    line = f"Exchange {partitioning}, REPARTITION_BY_NUM"
+    copies = (chain(line.replace("%s", n), table("orders", f"k#{n}:int")) for n in "12")
+    assert only("repeated-subplan", Op("Union", *copies))["fingerprint"] == stored
