@@ -204,12 +204,15 @@ static void report(pl_lint *lint, const distinct *found) {
     pl_finding *finding = pl_report(lint, found->steps.last, identify(lint, &found->steps));
     finding->message = pl_format(arena, "the distinct on %s changes nothing, as %s",
                                  pl_name_rows(lint->analysis, input), name_absorber(lint, found->absorber));
-    finding->at.label = "removes duplicates";
+    // Spark drops the aggregates that no later step uses, and what is left prints as a distinct does.
+    finding->at.label = "a distinct, or a groupBy whose aggregates go unused";
     finding->cost = pl_format(arena, "it hashes and shuffles %s", pl_show_amount(lint, found->steps.shuffle));
     finding->gain = "one shuffle and one aggregate fewer";
     finding->bytes = pl_measured_bytes(lint, found->steps.shuffle);
+    bool is_before_distinct = pl_op_has_no_items(found->absorber, PL_FUNCTIONS);
     finding->fix =
-        pl_exact_fix(arena, PL_FEWER_SHUFFLES | PL_FEWER_AGGREGATES, pl_remove_step(found->steps.last, ".distinct()"));
+        pl_exact_fix(arena, PL_FEWER_SHUFFLES | PL_FEWER_AGGREGATES,
+                     pl_remove_step(found->steps.last, is_before_distinct ? "the earlier .distinct()" : ".distinct()"));
     pl_fix_mind_order(lint->analysis, &finding->fix, found->steps.last);
     pl_fix_add_remark(arena, &finding->fix,
                       pl_op_is(pl_skip_selection(input), PL_OP_UNION) ? "in SQL, write UNION ALL or drop the DISTINCT"

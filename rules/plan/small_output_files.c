@@ -154,7 +154,7 @@ static pl_op *last_repartition(pl_lint *lint, const file_write *write) {
         does_work |= is_lookup;
         op = is_lookup ? pl_op_input(op, !pl_build_side(op)) : pl_only_selects(op) ? pl_op_input(op, 0) : NULL;
     }
-    if (!pl_op_is(op, PL_OP_SHUFFLE) || !is_users(op) || op->reusers.count)
+    if (!op || !pl_op_is(op, PL_OP_SHUFFLE) || !is_users(op) || op->reusers.count)
         return NULL;
     // It may also be what shares out the rows of a single task.
     return does_work && pl_work_of(lint->analysis, pl_op_input(op, 0))->serial ? NULL : op;
@@ -214,7 +214,7 @@ static pl_fix advise_grouping(pl_lint *lint, const file_write *write, const char
 }
 
 static pl_fix advise_fewer_writers(pl_lint *lint, const file_write *write) {
-    long long files = (long long)(write->written->bytes / GOOD_FILE) + 1;
+    long long files = (long long)(write->command->measured->written.bytes / GOOD_FILE) + 1;
     // A coalesce keeps a global order. Elsewhere it would also take tasks from the work before the write.
     if (is_sorted_globally(write))
         return pl_exact_fix(lint->arena, PL_FEWER_FILES_WRITTEN,

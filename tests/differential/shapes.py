@@ -178,6 +178,8 @@ def explode_regroup(frame):
 
 def unused_buckets(frame):
     frame.choices.settings[THRESHOLD] = "-1"
+    if frame.choices.chance(0.5):
+        frame.choices.settings["spark.sql.sources.bucketing.enabled"] = "false"
     return frame.choices.choice([joins.equi_join, joins.cast_join, steps.aggregate, redundant_exchange])(frame)
 
 

@@ -164,6 +164,11 @@ def test_steps_that_make_a_distinct_pointless(plan, said):
     assert said in only(DISTINCT, plan)["message"]
 
 
+def test_of_two_distincts_the_fix_names_the_earlier():
+    plan = group("k#1, v#2, n#3", "", Op("Union", UNIQUE, AGAIN))
+    assert only(DISTINCT, plan)["fix"].startswith("remove the earlier .distinct()")
+
+
 def test_removing_a_distinct_can_change_which_of_two_tied_rows_is_first():
     assert only(DISTINCT, numbered("(r#8 = 1)", UNIQUE))["assumes"] == "no two rows tie on k, v"
 
