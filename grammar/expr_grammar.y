@@ -43,9 +43,9 @@ static void yyerror(const pl_str *span, const pl_expr_reader *reader, const char
 %token OR "OR" AND "AND" NOT "NOT" OPERATOR "an operator" IN "IN" IS_NULL "IS NULL" IS_NOT_NULL "IS NOT NULL"
 %token FILTER "FILTER (WHERE" GAP "a space" SIGN "a sign"
 
-%precedence ELSE
 %left OR
 %left AND
+%precedence ELSE /* an AND or OR in the last branch of an if has parentheses of its own */
 %precedence NOT
 %left OPERATOR IN IS_NULL IS_NOT_NULL
 %precedence FILTER GAP

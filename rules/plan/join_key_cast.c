@@ -29,6 +29,7 @@ typedef struct join_key {
     const pl_expr *cast;    // NULL when there is none
     const pl_expr *subject; // without the cast
     const pl_data_type *from, *to;
+    bool has_hidden_type;    // it is cast, and its type is in the part of its scan's line that was trimmed
     bool is_null_safe;       // or in a coalesce() of the user's, which prints alike
     pl_op *shuffled_buckets; // the bucketed table that its rows come straight from, if they are shuffled all the same
 } join_key;
@@ -53,6 +54,8 @@ static join_key read_key(pl_analysis *analysis, pl_op *join, size_t side, const 
         key.subject = key.subject->first;
     key.from = pl_type_of(analysis, key.input, key.subject);
     key.to = pl_cast_type(analysis->arena, key.cast);
+    pl_op *scan = key.cast && !pl_type_is_known(key.from) ? pl_trace_column(analysis, key.input, key.subject).op : NULL;
+    key.has_hidden_type = pl_op_is(scan, PL_OP_SCAN) && (scan->cut || pl_scan_is_elided(scan));
     key.shuffled_buckets = pl_op_is_shuffle_join(join) ? find_shuffled_buckets(analysis, &key) : NULL;
     return key;
 }
@@ -74,13 +77,6 @@ static bool loses_nothing(const join_key *key) {
            (pl_type_is_integral(key->from) || key->from->kind == PL_TYPE_DECIMAL || key->from->kind == PL_TYPE_DATE);
 }
 
-// Whether it could be a string that is parsed, for all that is left of its scan.
-static bool has_hidden_type(pl_analysis *analysis, const join_key *key) {
-    pl_op *scan =
-        key->cast && !pl_type_is_known(key->from) ? pl_trace_column(analysis, key->input, key->subject).op : NULL;
-    return pl_op_is(scan, PL_OP_SCAN) && (scan->cut || pl_scan_is_elided(scan));
-}
-
 typedef struct mismatch {
     join_key key, other; // the first is the one that is cast
     bool is_found;
@@ -92,10 +88,15 @@ typedef struct mismatch {
 
 static mismatch find_mismatch(const join_key *keys) {
     bool defeats[2] = {keys[0].shuffled_buckets && keys[0].cast, keys[1].shuffled_buckets && keys[1].cast};
-    size_t side = defeats[0] || defeats[1] ? !defeats[0] : !changes_family(&keys[0]);
+    // That is how Spark compares a string with a number.
+    bool are_doubles = keys[0].to->kind == PL_TYPE_DOUBLE && keys[1].to->kind == PL_TYPE_DOUBLE;
+    bool may_be_text[2] = {are_doubles && keys[0].has_hidden_type, are_doubles && keys[1].has_hidden_type};
+    size_t side = defeats[0] || defeats[1]                               ? !defeats[0]
+                  : changes_family(&keys[0]) || changes_family(&keys[1]) ? !changes_family(&keys[0])
+                                                                         : !may_be_text[0];
     mismatch found = {keys[side], keys[!side], .defeats_buckets = defeats[side]};
     const join_key *key = &found.key, *other = &found.other;
-    found.is_found = found.defeats_buckets || changes_family(key);
+    found.is_found = found.defeats_buckets || changes_family(key) || may_be_text[side];
     found.have_same_type = pl_type_is_known(key->from) && pl_str_equal(key->from->text, other->from->text);
     found.casts_change_nothing = found.have_same_type && loses_nothing(key) && loses_nothing(other);
     // No plan prints the bucket columns, a date in a string is seldom spelled in two ways, and two strings that the
@@ -262,7 +263,7 @@ static void visit(pl_lint *lint, pl_op *join) {
         mismatch found = find_mismatch(keys);
         if (found.is_found)
             report(lint, join, &found);
-        else if (has_hidden_type(lint->analysis, &keys[0]) || has_hidden_type(lint->analysis, &keys[1]))
+        else if (keys[0].has_hidden_type || keys[1].has_hidden_type)
             pl_report_unchecked(
                 lint, join,
                 "this join casts a key whose type is missing from its scan's line; paste the plan unedited");

@@ -96,7 +96,8 @@ static void add_named(pl_analysis *analysis, const photon_reasons *photon, pl_op
     PL_EACH (i, *fallbacks)
         if (op && (fallbacks->items[i].op == op || fallbacks->items[i].op == blame(op)))
             return;
-    if (op && !is_usual_end(op))
+    // Rows from the driver always start out on Spark.
+    if (op && !is_usual_end(op) && !pl_op_is(op, PL_OP_LOCAL_TABLE))
         PL_PUSH(analysis->arena, *fallbacks,
                 (pl_fallback){op, NULL, PL_ENGINE_PHOTON, tidy(analysis->arena, photon_reason(photon, op, op))});
 }
@@ -137,8 +138,7 @@ pl_fallbacks pl_find_fallbacks(pl_analysis *analysis) {
             is_explained[op->parent->index] = true;
     }
     PL_EACH (i, photon.explanation.reasons)
-        if (!pl_op_is(photon.owners[i], PL_OP_LOCAL_TABLE)) // Photon takes its rows over
-            add_named(analysis, &photon, photon.owners[i], &fallbacks);
+        add_named(analysis, &photon, photon.owners[i], &fallbacks);
     if (!fallbacks.count)
         add_named(analysis, &photon, operator_of_line(analysis->plan, photon.explanation.unsupported_node), &fallbacks);
     return fallbacks;

@@ -21,6 +21,9 @@ static void check_tree(pl_plan *plan) {
         if (is_trimmed_scan(op) && (!is_last || trimmed_scans > 1)) {
             pl_plan_add_damage(plan, op->offset, PL_LACKS_SCAN_FIELDS,
                                "a scan's line stops early, so it was not read whole");
+        } else if (op->lacks_inputs && pl_str_has(op->label, "+- ")) {
+            pl_plan_add_damage(plan, op->offset, PL_LACKS_OPERATORS,
+                               "the tree has lost its line breaks; copy the plan again inside a code block");
         } else if (is_last && (op->cut || op->lacks_inputs)) {
             pl_plan_add_damage(plan, PL_LAST(plan->ops)->offset, PL_LACKS_OPERATORS, "the plan is cut off here");
             was_cut_off = true;

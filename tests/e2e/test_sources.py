@@ -1,6 +1,7 @@
 """Table formats and connectors. We wrote these plans in the shape of theirs, with invented names."""
 
 import json
+import random
 
 import pytest
 from made_logs import Log, Op, task
@@ -285,6 +286,24 @@ def test_trimmed_scans_hold_back_only_the_rules_that_need_them():
     assert "join-key-cast" in held_back - found
 
 
+def test_two_casts_to_double_need_no_types():
+    scans = [Op(f"FileScan parquet db.{name}[{key}] Batched: true") for name, key in (("a", "k#1L"), ("b", "k#2"))]
+    join = Op("SortMergeJoin [cast(k#1L as double)], [cast(k#2 as double)], Inner", *scans)
+    assert only("join-key-cast", join)["message"] == "this join casts b.k to double to match a.k (bigint)"
+
+
+def test_a_tree_on_one_line_is_told_from_one_that_was_cut_off():
+    (reason,) = unchecked("== Physical Plan ==\nCollectLimit 21+- *(1) Scan ExistingRDD[km#1]\n")
+    assert "lost its line breaks" in reason
+
+
+def test_a_deletion_vectors_filter_hides_no_condition():
+    flag = "_databricks_internal_edge_computed_column_skip_row#7"
+    kept = f"if (isnotnull({flag})) ({flag} = false) else isnotnull(raise_error(NOT_FILLED, map(keys: []), NullType))"
+    plan = chain(f"Filter ({kept} AND (lower(yard#2) = east))", files("PreparedDeltaFileIndex"))
+    assert only("missing-pushdown", plan)["message"].startswith("lower(yard) prevents")
+
+
 def test_lines_quoted_from_a_plan_are_no_other_plan():
     sides = [chain(f"Exchange hashpartitioning(k#{n}, 8), [plan_id={n}]", table("t", f"k#{n}:int")) for n in (1, 2)]
     plan = text(Op("ShuffledHashJoin [k#1], [k#2], Inner, BuildLeft", *sides))
@@ -324,3 +343,14 @@ def test_a_log_knows_what_a_query_writes(tmp_path, line, below, target):
 def test_a_count_that_reads_no_column_has_lost_no_ids():
     count = "HashAggregate(keys=[], functions=[partial_count(1)])"
     assert unchecked(chain(count, "Project", cassandra().replace("km#1, yard#2", ""))) == []
+
+
+def test_any_piece_of_these_plans_is_read_or_refused(tmp_path):
+    chance = random.Random(14)
+    plans = [text(plan) for plan in (*(product_with(scan) for scan, _ in NAMES), delta_merge(), iceberg_merge())]
+    for number in range(600):
+        plan = chance.choice(plans)
+        start = chance.randrange(len(plan))
+        (tmp_path / f"{number}.txt").write_text(plan[:start] + plan[start + chance.choice([1, 9, 60, 9999]) :])
+    result = report(*tmp_path.iterdir())
+    assert result["findings"] and result["unchecked"] and all(each["message"] for each in result["errors"])
