@@ -131,7 +131,7 @@ bool pl_take_join_tags(pl_str *rest) {
     const char *cursor = rest->ptr, *limit = pl_str_end(*rest), *marker = NULL;
     for (bool is_skewed = false;; *rest = pl_str_between(cursor, limit)) {
         /*!local:re2c:tags
-            tag = [A-Za-z] [A-Za-z0-9_=, -]*;
+            tag = [^\x00#()[\]]+;
             "(" tag ")"                                  { goto tag; }
             "[" tag "]("                                 { cursor--; goto tag; }
             " "? ("[" tag "]" | "(" tag ")") " " [[A-Z] { cursor -= 2; goto tag; }

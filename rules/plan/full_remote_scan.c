@@ -40,9 +40,9 @@ static const remedy REMEDIES[] = {
 
 typedef struct full_scan {
     const remedy *remedy;
-    pl_op *step;     // the filter or the aggregate; NULL when there is nothing to report
-    pl_exprs terms;  // of the filter
-    bool is_wrapped; // so that missing-pushdown has the better fix
+    pl_op *step;          // the filter or the aggregate; NULL when there is nothing to report
+    pl_exprs terms;       // of the filter
+    pl_condition wrapped; // the first that has a function or a cast around its column; zeroed if none has
 } full_scan;
 
 static const remedy *remedy_for(pl_op *scan) {
@@ -65,7 +65,7 @@ static bool picks_rows(pl_op *scan, const pl_expr *term) {
     return pl_op_scan(scan)->format != PL_FORMAT_KAFKA || pl_expr_find(term, is_position_in_topic);
 }
 
-// A distinct has no functions, and Cassandra is asked for a count when no column is read.
+// Cassandra is asked for a count when no column is read.
 static pl_op *aggregate_over(pl_op *scan) {
     pl_op *op = pl_op_consumer(scan);
     while (pl_op_has(op, PL_IS_PASS_THROUGH) || pl_op_is(op, PL_OP_PROJECT) || pl_op_is(op, PL_OP_SORT) ||
@@ -89,7 +89,8 @@ static full_scan decide(pl_lint *lint, pl_op *scan) {
         if (!picks_rows(scan, condition->term) || (found.step && found.step != condition->filter))
             continue;
         found.step = condition->filter;
-        found.is_wrapped |= condition->reach == PL_REACH_BLOCKED;
+        if (condition->reach == PL_REACH_BLOCKED && !found.wrapped.term)
+            found.wrapped = *condition;
         PL_PUSH(lint->arena, found.terms, condition->term);
     }
     if (!found.step && found.remedy->for_aggregate)
@@ -114,6 +115,18 @@ static const char *describe_cost(pl_lint *lint, pl_op *scan, const full_scan *fo
                          : "");
 }
 
+static const char *advise(pl_lint *lint, pl_op *scan, const full_scan *found) {
+    if (!found->terms.count)
+        return found->remedy->for_aggregate;
+    if (!found->wrapped.term || !pl_source_has(pl_op_scan(scan)->source, PL_TESTS_ONLY_KEYS))
+        return found->remedy->for_filter;
+    return pl_format(
+        lint->arena,
+        "if %s is a key or has an index, compare it with constants of its own type, in place of %s; else %s",
+        pl_sql_name(lint->arena, found->wrapped.column),
+        pl_sql_show(lint->analysis, found->step, found->wrapped.wrapper), found->remedy->for_filter);
+}
+
 static void report(pl_lint *lint, pl_op *scan, const full_scan *found) {
     pl_analysis *analysis = lint->analysis;
     const pl_data_source *source = pl_op_scan(scan)->source;
@@ -128,9 +141,9 @@ static void report(pl_lint *lint, pl_op *scan, const full_scan *found) {
                               source->name, pl_sql_show_all(analysis, found->step, &found->terms, " AND "))
                   : pl_format(lint->arena, "%s is read whole from %s, only to be aggregated", table, source->name);
     finding->cost = describe_cost(lint, scan, found);
-    finding->fix = pl_manual_fix(is_filter ? found->remedy->for_filter : found->remedy->for_aggregate);
+    finding->fix = pl_manual_fix(advise(lint, scan, found));
     finding->bytes = pl_size_of(analysis, scan).bytes;
-    finding->cause = found->is_wrapped ? found->step : NULL;
+    finding->cause = found->wrapped.filter; // where missing-pushdown has the better fix
     if (!is_filter && (!found->remedy->can_aggregate || pl_source_has(source, PL_HIDES_READ_OPTIONS)))
         finding->severity = PL_INFO;
     pl_relate(lint, finding, found->step, is_filter ? "tested in Spark" : "aggregated in Spark");

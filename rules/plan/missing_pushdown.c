@@ -187,6 +187,8 @@ static const char *describe_gain(pl_op *scan, const pl_expr *column) {
     if (pl_may_be_int96(scan, column))
         return "Parquet skips row groups outside the range, unless the files hold INT96 timestamps, as Spark writes "
                "them without spark.sql.parquet.outputTimestampType=TIMESTAMP_MICROS";
+    if (pl_pushdown_of(scan).traits & PL_TESTS_ONLY_KEYS)
+        return "if the column is a clustering key or has an index, Cassandra sends only the rows that match";
     pl_skipping skipping = pl_pushdown_of(scan).skipping;
     return skipping == PL_SKIPS_REMOTELY        ? "the database sends only the rows that match"
            : skipping == PL_SKIPS_BY_STATISTICS ? "the scan skips the parts whose statistics rule the condition out"

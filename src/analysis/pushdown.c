@@ -27,8 +27,9 @@ pl_pushdown pl_pushdown_of(pl_op *scan) {
     const pl_data_source *source = pl_op_scan(scan)->source;
     if (source->format == PL_FORMAT_UNKNOWN && pl_handles_a_filter(scan))
         return pl_data_source_of_format(PL_FORMAT_JDBC)->pushdown;
-    // No plan says which columns are keys, so no rewrite is known to help.
-    return pl_source_has(source, PL_TESTS_ONLY_KEYS) ? (pl_pushdown){PL_SKIPS_NOTHING} : source->pushdown;
+    // Where such a source took nothing, no plan shows that a rewrite would help.
+    bool lacks_key = pl_source_has(source, PL_TESTS_ONLY_KEYS) && pl_is_read_narrowed(scan) != PL_FLAG_TRUE;
+    return lacks_key ? (pl_pushdown){PL_SKIPS_NOTHING} : source->pushdown;
 }
 
 bool pl_source_tests(pl_op *scan, const pl_expr *column) {

@@ -102,7 +102,7 @@ static void add_unprinted(collector *self) {
         {PL_UNPRINTED_RESULTS, "the result columns and offsets that simple mode does not print",
          "; explain(mode=\"formatted\") shows them"},
         {PL_UNPRINTED_ARGUMENTS, "the arguments that formatted mode leaves out", ""},
-        {PL_UNPRINTED_ROWS, "rows that come from VALUES, the driver or an RDD", ""},
+        {PL_UNPRINTED_ROWS, "rows that come from VALUES, the driver, an RDD or a connector's own query", ""},
         {PL_UNPRINTED_CODE | PL_UNPRINTED_NAMED_CODE, "the code of user-defined functions", ""},
         {PL_UNPRINTED_READ_OPTIONS, "the options of a CSV, JSON or text read", ""},
         {PL_UNPRINTED_VERSION, "which version of a table is read", ""},

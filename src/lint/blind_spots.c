@@ -14,15 +14,14 @@ static bool lacks_metrics(const pl_plan *plan) {
 
 static const char *unknown_operator(pl_arena *arena, pl_op *op) {
     bool matters = op->inputs.count || (op->parent && !pl_op_is(op->parent, PL_OP_COMMAND_RESULT));
-    return pl_op_is(op, PL_OP_UNKNOWN) && matters
-               ? pl_format(arena, "%s is not an operator that planlint knows, so nothing is assumed about its rows",
-                           pl_op_title(op))
-               : NULL;
+    return matters ? pl_format(arena, "%s is not an operator that planlint knows, so nothing is assumed about its rows",
+                               pl_op_title(op))
+                   : NULL;
 }
 
 // In a log, the queries that a command runs are there by themselves.
 static const char *hidden_query(pl_arena *arena, pl_op *op) {
-    if (!pl_op_is(op, PL_OP_COMMAND) || op->inputs.count || pl_query_is_logged(op->plan->query))
+    if (op->inputs.count || pl_query_is_logged(op->plan->query))
         return NULL;
     pl_write_kind kind = pl_read_write(op->label).kind;
     if (kind == PL_MERGES || kind == PL_UPDATES || kind == PL_DELETES)
@@ -38,36 +37,31 @@ static const char *hidden_query(pl_arena *arena, pl_op *op) {
                                    : NULL;
 }
 
-static const char *elided_scan(pl_arena *arena, pl_op *op) {
-    (void)arena;
-    return pl_op_is(op, PL_OP_SCAN) && pl_scan_is_elided(op)
-               ? "dots stand in place of this scan's fields, so its partitions and types are not known; paste the plan "
-                 "unedited"
-               : NULL;
-}
-
 // A scan without its numbered block counts as damage.
-static const char *unknown_source(pl_arena *arena, pl_op *op) {
-    if (!pl_op_is(op, PL_OP_SCAN) || pl_scan_is_plain_parquet(op) || !pl_arguments_of(op)->known ||
-        pl_scan_is_elided(op) || pl_op_scan(op)->format != PL_FORMAT_UNKNOWN)
+static const char *unjudged_scan(pl_arena *arena, pl_op *op) {
+    if (pl_scan_is_elided(op))
+        return "dots stand in place of this scan's fields, so its partitions and types are not known; paste the plan "
+               "unedited";
+    if (pl_scan_is_plain_parquet(op) || !pl_arguments_of(op)->known || pl_op_scan(op)->format != PL_FORMAT_UNKNOWN)
         return NULL;
     return pl_format(arena,
                      "%s reads a source that planlint does not know, so what it pushes down or prunes is not judged",
                      pl_op_title(op));
 }
 
-// Each says why it cannot see through an operator, or returns NULL.
+// Says why the rules cannot see through an operator, or returns NULL.
 typedef const char *(*blind_spot)(pl_arena *arena, pl_op *op);
 
-static void report_first(const pl_plan *plan, blind_spot reason_of, pl_results *results) {
+static void report_first(const pl_plan *plan, pl_kind kind, blind_spot reason_of, pl_results *results) {
     const pl_op *first = NULL;
     const char *reason = NULL;
     size_t more = 0;
     PL_EACH (i, plan->ops) {
         pl_op *op = plan->ops.items[i];
-        const char *found = pl_op_runs(op) && !op->cut ? reason_of(results->arena, op) : NULL;
-        more += found && first;
-        if (found && !first) {
+        const char *found = pl_op_is(op, kind) && pl_op_runs(op) && !op->cut ? reason_of(results->arena, op) : NULL;
+        if (found && first) {
+            more++;
+        } else if (found) {
             first = op;
             reason = found;
         }
@@ -79,11 +73,11 @@ static void report_first(const pl_plan *plan, blind_spot reason_of, pl_results *
 }
 
 void pl_report_blind_spots(const pl_plan *plan, bool wants_metrics, pl_results *results) {
-    static const blind_spot BLIND_SPOTS[] = {unknown_operator, hidden_query, elided_scan, unknown_source};
     PL_EACH (i, plan->damage)
         pl_results_add_unchecked(results, NULL, plan->damage.items[i].offset, plan->damage.items[i].message, true);
-    for (size_t i = 0; i < PL_COUNT(BLIND_SPOTS); i++)
-        report_first(plan, BLIND_SPOTS[i], results);
+    report_first(plan, PL_OP_UNKNOWN, unknown_operator, results);
+    report_first(plan, PL_OP_COMMAND, hidden_query, results);
+    report_first(plan, PL_OP_SCAN, unjudged_scan, results);
     if (wants_metrics && lacks_metrics(plan))
         pl_results_add_unchecked(results, NULL, PL_NOWHERE, "the log ties no metrics to the operators of its plan",
                                  false);

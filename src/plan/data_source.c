@@ -109,7 +109,7 @@ static const pl_data_source SOURCES[] = {
      {PL_SKIPS_NOTHING, PL_HAS_FLAT_NAMES},
      .words = {"kafka"},
      .in_text = {"KafkaRelation(", "KafkaV2[", "KafkaSource", "kafka010."},
-     .name_after = {"Subscribe[", "SubscribePattern["},
+     .name_after = {"Subscribe[", "SubscribePattern[", "subscribe="},
      .noun = "a Kafka topic",
      .narrowed_by = {"start=Specific", "start=Global", "end=Specific", "end=Global", "strategy=Assign["}},
 

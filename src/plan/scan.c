@@ -168,7 +168,8 @@ bool pl_scan_ends_with_schema(pl_op *op) {
 bool pl_scan_is_plain_parquet(pl_op *op) {
     pl_str location = pl_op_argument_text(op, PL_ARG_LOCATION);
     return pl_str_starts(pl_str_drop(op->label, op->name.len), " parquet ") &&
-           (pl_str_starts(location, "InMemoryFileIndex") || pl_str_starts(location, "CatalogFileIndex"));
+           (!location.len || pl_str_starts(location, "InMemoryFileIndex") ||
+            pl_str_starts(location, "CatalogFileIndex"));
 }
 
 bool pl_plan_is_bookkeeping(const pl_plan *plan) {

@@ -9,7 +9,7 @@ typedef enum pl_unprinted {
     PL_UNPRINTED_ITEMS = 1 << 1,         // Spark cut a list short
     PL_UNPRINTED_SCAN_DETAILS = 1 << 2,  // the same, where a table's name or the Filter above decides the rows
     PL_UNPRINTED_RESULTS = 1 << 3,       // in simple mode: what an aggregate or a top-n computes last, and its offset
-    PL_UNPRINTED_ROWS = 1 << 4,          // of VALUES, a local table or an RDD
+    PL_UNPRINTED_ROWS = 1 << 4,          // of VALUES, a local table, an RDD or a connector's own query
     PL_UNPRINTED_CODE = 1 << 5,          // of a function that the plan does not name
     PL_UNPRINTED_NAMED_CODE = 1 << 6,    // of a Python function that it names
     PL_UNPRINTED_READ_OPTIONS = 1 << 7,  // of CSV, JSON or text

@@ -151,6 +151,15 @@ def test_full_remote_scan(step, scan, severity):
     assert [each["severity"] for each in fired("full-remote-scan", chain(step, scan))] == [severity] * bool(severity)
 
 
+def test_a_cast_is_named_whether_or_not_cassandra_took_a_key():
+    def found(pushed):
+        return findings(text(chain("Filter (cast(km#1 as string) = 5)", cassandra_v1(pushed))))
+
+    ((whole,), (narrowed,)) = found("IsNotNull(km)"), found("*EqualTo(yard,east)")
+    assert whole["rule"] == "full-remote-scan" and "in place of CAST(km AS STRING)" in whole["fix"]
+    assert narrowed["rule"] == "missing-pushdown"
+
+
 def test_a_small_remote_table_may_be_read_whole():
     assert fired("full-remote-scan", chain("Filter (km#1 > 5)", cassandra()), "--table-size=trips=1MiB") == []
 
