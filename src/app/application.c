@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "app/errors.h"
+#include "app/stream.h"
 #include "base/buf.h"
 #include "base/units.h"
 
@@ -122,6 +124,22 @@ double pl_app_input_bytes(const pl_app *app) {
             bytes += (double)(query->file_bytes - query->total.input_bytes);
     }
     return bytes;
+}
+
+static bool is_failure(pl_outcome outcome, const char *error) {
+    return outcome == PL_FAILED && !pl_is_cancellation(error);
+}
+
+pl_outcome pl_app_outcome(const pl_app *app) {
+    const pl_query *query = app->queries.count ? PL_LAST(app->queries) : NULL;
+    const pl_job *job = app->jobs.count ? PL_LAST(app->jobs) : NULL;
+    query = query && query->root ? query->root : query;
+    bool has_failed = job && !job->query && (!query || job->start > query->start)
+                          ? is_failure(job->outcome, job->error)
+                          : query && !query->stream && is_failure(query->outcome, query->error);
+    PL_EACH (i, app->streams)
+        has_failed |= app->streams.items[i]->outcome == PL_FAILED;
+    return has_failed || app->exit_code ? PL_FAILED : app->complete ? PL_SUCCEEDED : PL_UNFINISHED;
 }
 
 const char *pl_outcome_name(pl_outcome outcome) {

@@ -234,6 +234,8 @@ bool pl_input_is_undercounted(const pl_app *app, const pl_query *query);
 // The input of all its queries and jobs, with that correction.
 double pl_app_input_bytes(const pl_app *app);
 
+// It has failed if its exit code says so, or if its last action or one of its streams failed.
+pl_outcome pl_app_outcome(const pl_app *app);
 const char *pl_outcome_name(pl_outcome outcome);
 const char *pl_stage_number(pl_arena *arena, const pl_stage *stage); // "6", or "6.1" for a retry
 

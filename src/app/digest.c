@@ -6,7 +6,7 @@
 #include "base/map.h"
 
 // A table is written by its path and read by its name, and all that the two share is their last part.
-static uint64_t hash_last_part(const char *address) {
+uint64_t pl_hash_table_name(const char *address) {
     pl_str rest = pl_str_of(address), name = {0};
     while (rest.len && (!name.len || pl_str_has(name, "="))) {
         name = pl_str_after_last(rest, '/');
@@ -25,11 +25,12 @@ const uint64_t *pl_input_versions(pl_arena *arena, const pl_app *app) {
     PL_EACH (i, app->queries) {
         pl_query *query = app->queries.items[i];
         for (size_t read = 0; query->digest && read < query->digest->reads.count; read++) {
-            const pl_query *write = pl_map_get(&last_writes, hash_last_part(query->digest->reads.items[read].table));
+            const pl_query *write =
+                pl_map_get(&last_writes, pl_hash_table_name(query->digest->reads.items[read].table));
             versions[i] = write && (uint64_t)write->id >= versions[i] ? (uint64_t)write->id + 1 : versions[i];
         }
         if (*query->target)
-            *pl_map_slot(arena, &last_writes, hash_last_part(query->target)) = query;
+            *pl_map_slot(arena, &last_writes, pl_hash_table_name(query->target)) = query;
     }
     return versions;
 }
@@ -37,7 +38,7 @@ const uint64_t *pl_input_versions(pl_arena *arena, const pl_app *app) {
 bool pl_is_same_table(const char *a, const char *b) {
     bool are_paths = strchr(a, '/') && strchr(b, '/');
     if (!are_paths)
-        return *a && *b && hash_last_part(a) == hash_last_part(b);
+        return *a && *b && pl_hash_table_name(a) == pl_hash_table_name(b);
     size_t shorter = strlen(a) < strlen(b) ? strlen(a) : strlen(b);
     return strncmp(a, b, shorter) == 0 && (a[shorter] == '/' || b[shorter] == '/' || a[shorter] == b[shorter]);
 }

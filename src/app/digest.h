@@ -34,6 +34,9 @@ struct pl_digest {
 // By the place of each query: a number that changes when the application writes to a table that the query reads.
 const uint64_t *pl_input_versions(pl_arena *arena, const pl_app *app);
 
+// Of the last part of a path or a qualified name, without partition folders.
+uint64_t pl_hash_table_name(const char *address);
+
 // Whether two paths or names are of one table.
 bool pl_is_same_table(const char *a, const char *b);
 

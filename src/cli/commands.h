@@ -7,6 +7,7 @@
 int pl_run_batch(const pl_request *request);   // check, tree and summary
 int pl_run_command(const pl_request *request); // run
 int pl_run_diff(const pl_request *request);
+int pl_run_compare(const pl_request *request);
 int pl_run_normalize(const pl_request *request);
 int pl_run_rules(const pl_request *request);
 int pl_run_generate(const pl_request *request);

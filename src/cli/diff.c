@@ -6,33 +6,23 @@
 #include "cli/printer.h"
 #include "cli/snapshot.h"
 
-static int report_errors(const pl_request *request, const pl_checked *old, const pl_checked *new) {
-    pl_printer printer;
-    pl_printer_begin(&printer, request);
-    pl_printer_add_checked(&printer, old);
-    pl_printer_add_checked(&printer, new);
-    pl_printer_end(&printer);
-    return pl_print_all(&(pl_buf){0}, PL_EXIT_TROUBLE);
-}
-
 static pl_diff_input input_of(const pl_request *request, const pl_checked *checked) {
     return (pl_diff_input){checked->document, checked->source->text, pl_find_masks(request, checked->source->text)};
 }
 
 int pl_run_diff(const pl_request *request) {
     const char *const *paths = request->operands.items;
-    if (request->operands.count != 2)
-        return pl_refuse(request, "`planlint diff` takes two files, the old plan and the new one");
-    if (strcmp(paths[0], "-") == 0 && strcmp(paths[1], "-") == 0)
-        return pl_refuse(request, "standard input (-) can be read only once");
+    const char *fault = pl_check_two_inputs(request, "two files, the old plan and the new one");
+    if (fault)
+        return pl_refuse(request, fault);
     pl_checked *old = pl_load_snapshot(request, paths[0]);
     pl_checked *new = pl_load_snapshot(request, paths[1]);
     if (old->results->errors.count || new->results->errors.count)
-        return report_errors(request, old, new);
+        return pl_report_errors(request, old, new);
     // Both plans are linted by the new one's settings, so that only the plans make findings come and go.
     pl_config config = pl_config_for(pl_configs_new(request->arena, request), new->path);
     if (config.fault)
-        return report_errors(request, config.fault, new);
+        return pl_report_errors(request, config.fault, NULL);
     old->settings = new->settings = &config.settings;
 
     pl_diff_input was = input_of(request, old), is = input_of(request, new);

@@ -7,6 +7,7 @@
 #include "cli/snapshot.h"
 #include "html/html.h"
 #include "lint/registry.h"
+#include "report/comparison.h"
 #include "report/diff.h"
 #include "report/formats.h"
 
@@ -31,6 +32,13 @@ static const pl_reporter *const DIFF_FORMATS[] = {
     NULL,
 };
 
+static const pl_reporter *const COMPARE_FORMATS[] = {
+    &pl_diff_text_reporter,
+    &pl_comparison_json_reporter,
+    &pl_html_reporter,
+    NULL,
+};
+
 const pl_command pl_commands[] = {
     {"check", "PATH...", "Lint plans in files, folders or - (standard input)", PL_FOR_CHECK, CHECK_FORMATS,
      pl_run_batch},
@@ -41,6 +49,8 @@ const pl_command pl_commands[] = {
     {"normalize", "PATH", "Print a plan in a form that changes only when the plan does", PL_FOR_NORMALIZE, NULL,
      pl_run_normalize},
     {"summary", "LOG...", "Show the run in an event log at a glance", PL_FOR_SUMMARY, SUMMARY_FORMATS, pl_run_batch},
+    {"compare", "OLD NEW", "Say why one run of a job was slower or faster than another", PL_FOR_COMPARE,
+     COMPARE_FORMATS, pl_run_compare},
     {"rules", "[RULE]", "List the rules, or explain one", PL_FOR_OTHERS, NULL, pl_run_rules},
     {"lsp", "", "Run the language server on standard input and output", PL_FOR_LSP, NULL, pl_run_lsp},
     {"generate", PL_GENERATED, "Print a completion script or the man page", PL_FOR_OTHERS, NULL, pl_run_generate},
@@ -203,8 +213,8 @@ enum {
 };
 
 const pl_option pl_option_table[] = {
-    {"format", "FORMAT", "Output format; the first is the default", LINTING | PL_FOR_DIFF | PL_FOR_SUMMARY, false,
-     set_format},
+    {"format", "FORMAT", "Output format; the first is the default",
+     LINTING | PL_FOR_DIFF | PL_FOR_COMPARE | PL_FOR_SUMMARY, false, set_format},
     {"output", "FILE", "Write the report to this file", PL_FOR_CHECK, false, set_output},
     {"select", "RULES", "Run only these rules (comma-separated)", LINTING, true, set_select},
     {"ignore", "RULES", "Do not run these rules", LINTING, true, set_ignore},
@@ -228,11 +238,11 @@ const pl_option pl_option_table[] = {
     {"baseline", "FILE", "Hide the findings that this baseline accepts", PL_FOR_CHECK, true, set_baseline},
     {"write-baseline", "FILE", "Accept these inputs' findings into this baseline", PL_FOR_CHECK, false,
      set_write_baseline},
-    {"isolated", NULL, "Read no .planlintrc", LINTING | PL_FOR_DIFF, false, set_isolated},
+    {"isolated", NULL, "Read no .planlintrc", LINTING | PL_FOR_DIFF | PL_FOR_COMPARE, false, set_isolated},
     {"stdin-filename", "NAME", "Name to report for standard input",
-     LINTING | PL_FOR_DIFF | PL_FOR_NORMALIZE | PL_FOR_SUMMARY, false, set_stdin_filename},
+     LINTING | PL_FOR_DIFF | PL_FOR_COMPARE | PL_FOR_NORMALIZE | PL_FOR_SUMMARY, false, set_stdin_filename},
     {"color", COLOR, "Colour the output (default: auto, which honours NO_COLOR)",
-     LINTING | PL_FOR_DIFF | PL_FOR_SUMMARY, false, set_color},
+     LINTING | PL_FOR_DIFF | PL_FOR_COMPARE | PL_FOR_SUMMARY, false, set_color},
     {"jobs", "N", "Inputs to work on at once (default: one for each core)", LINTING | PL_FOR_SUMMARY, false, set_jobs,
      'j'},
     {"stdio", NULL, "Changes nothing; some editors pass it", PL_FOR_LSP, false, set_nothing},
@@ -252,4 +262,11 @@ pl_request pl_default_request(pl_arena *arena, const pl_registry *registry) {
 pl_rule_set pl_chosen_rules(const pl_request *request) {
     return pl_rules_except(pl_rules_are_empty(request->selected) ? pl_every_rule() : request->selected,
                            request->ignored);
+}
+
+const char *pl_check_two_inputs(const pl_request *request, const char *what) {
+    const char *const *paths = request->operands.items;
+    if (request->operands.count != 2)
+        return pl_format(request->arena, "`planlint %s` takes %s", request->command->name, what);
+    return strcmp(paths[0], "-") == 0 && strcmp(paths[1], "-") == 0 ? "standard input (-) can be read only once" : NULL;
 }

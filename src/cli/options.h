@@ -56,6 +56,7 @@ enum {
     PL_FOR_LSP = 1 << 5,
     PL_FOR_OTHERS = 1 << 6, // which have no options of their own
     PL_FOR_RUN = 1 << 12,   // besides PL_FOR_CHECK
+    PL_FOR_COMPARE = 1 << 13,
     PL_FOR_ALL = ~0,
 };
 
@@ -96,5 +97,8 @@ const char *pl_option_value(pl_arena *arena, const pl_option *option, const pl_c
 
 // Reads all it can, so that even a faulty command line has its format. Returns NULL, or the first fault.
 const char *pl_parse_command_line(pl_request *request, int argc, char **argv);
+
+// NULL if the command has two operands that it can read; else why not. `what` names them.
+const char *pl_check_two_inputs(const pl_request *request, const char *what);
 
 #endif

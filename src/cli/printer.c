@@ -125,3 +125,14 @@ int pl_refuse(const pl_request *request, const char *message) {
     pl_printer_end(&printer);
     return pl_print_all(&(pl_buf){0}, PL_EXIT_TROUBLE);
 }
+
+int pl_report_errors(const pl_request *request, const pl_checked *first, const pl_checked *second) {
+    pl_printer printer;
+    pl_printer_begin(&printer, request);
+    if (first->results->errors.count)
+        pl_printer_add_checked(&printer, first);
+    if (second && second->results->errors.count)
+        pl_printer_add_checked(&printer, second);
+    pl_printer_end(&printer);
+    return pl_print_all(&(pl_buf){0}, PL_EXIT_TROUBLE);
+}

@@ -32,4 +32,7 @@ int pl_print_all(const pl_buf *text, int status);
 // Reports bad usage, in the format that was asked for.
 int pl_refuse(const pl_request *request, const char *message);
 
+// Reports the errors of a command's two inputs, of which the second may be NULL. Returns PL_EXIT_TROUBLE.
+int pl_report_errors(const pl_request *request, const pl_checked *first, const pl_checked *second);
+
 #endif

@@ -52,9 +52,10 @@ static void find_matches(pl_arena *arena, const char *pattern, pl_str text, pl_m
 }
 
 pl_checked *pl_load_snapshot(const pl_request *request, const char *path) {
-    pl_checked *checked =
-        pl_load_input(request->arena, request, &(pl_input){path},
-                      (pl_load_options){&request->settings, .log_refusal = "an event log, where plan text is needed"});
+    pl_checked *checked = pl_load_input(
+        request->arena, request, &(pl_input){path},
+        (pl_load_options){&request->settings,
+                          .log_refusal = "an event log, where plan text is needed; `planlint compare` takes two logs"});
     if (!checked->results->errors.count && !checked->source)
         pl_results_add_error(
             checked->results, PL_NOWHERE,

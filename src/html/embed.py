@@ -1,4 +1,4 @@
-"""Write the report's fixed text as C: embed.py OUTPUT PAGE STYLE_OR_SCRIPT..."""
+"""Write a page's fixed text as C: embed.py OUTPUT PREFIX PAGE STYLE_OR_SCRIPT..."""
 
 from __future__ import annotations
 
@@ -34,13 +34,13 @@ def assemble(page: Path, files: list[Path], **more: str) -> str:
     return re.sub(r"<!--(\w+)-->", lambda slot: parts.get(slot[1], slot[0]), page.read_text(encoding="ascii"))
 
 
-def main(output: Path, page: Path, files: list[Path]) -> None:
+def main(output: Path, prefix: str, page: Path, files: list[Path]) -> None:
     head, tail = assemble(page, files).split("<!--content-->")
     lines = ['#include "html/parts.h"']
-    for name, text in ("pl_html_head", head), ("pl_html_tail", tail):
-        lines.append(f"const char {name}[] = {{{','.join(map(str, text.encode()))},0}};")
+    for name, text in ("head", head), ("tail", tail):
+        lines.append(f"const char {prefix}_{name}[] = {{{','.join(map(str, text.encode()))},0}};")
     output.write_text("\n".join(lines) + "\n", encoding="ascii")
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]), Path(sys.argv[2]), [Path(name) for name in sys.argv[3:]])
+    main(Path(sys.argv[1]), sys.argv[2], Path(sys.argv[3]), [Path(name) for name in sys.argv[4:]])

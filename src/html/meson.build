@@ -18,9 +18,14 @@ report_assets = files(
   'page/main.js',
 )
 
-core_sources += files('findings.c', 'html.c', 'markup.c', 'operators.c', 'stages.c')
+core_sources += files('comparison.c', 'findings.c', 'html.c', 'markup.c', 'operators.c', 'stages.c')
 core_sources += custom_target(
   input: ['page/report.html', report_assets],
   output: 'page.c',
-  command: [python, files('embed.py'), '@OUTPUT@', '@INPUT@'],
+  command: [python, files('embed.py'), '@OUTPUT@', 'pl_html', '@INPUT@'],
+)
+core_sources += custom_target(
+  input: ['page/comparison.html', 'page/theme.css', 'page/comparison.css'],
+  output: 'comparison_page.c',
+  command: [python, files('embed.py'), '@OUTPUT@', 'pl_comparison', '@INPUT@'],
 )

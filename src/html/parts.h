@@ -6,6 +6,8 @@
 
 // page/report.html before and after its content, with the style and the script in place.
 extern const char pl_html_head[], pl_html_tail[];
+// The same of page/comparison.html, whose content starts with its title.
+extern const char pl_comparison_head[], pl_comparison_tail[];
 
 // What tells a plan from the others of its input: its query's number in a log, and otherwise its offset.
 double pl_html_plan_key(const pl_plan *plan);

@@ -34,8 +34,13 @@ static void hand_over(void *context, pl_checked *member) {
     self->loading->options.on_member(self->loading->options.context, member);
 }
 
+static pl_arena *member_arena(archive *self) {
+    return self->options.keeps_members ? self->loading->checked->arena : &self->scratch;
+}
+
 static void load_member(archive *self, const char *path, pl_reader *reader) {
-    pl_checked *member = pl_load(&self->scratch, path, reader, &self->options);
+    pl_checked *member =
+        pl_load(member_arena(self), pl_str_copy(member_arena(self), pl_str_of(path)), reader, &self->options);
     if (member->source || member->app || member->results->errors.count)
         hand_over(self, member);
 }
@@ -145,9 +150,7 @@ static const char *path_of(archive *self, const char *name) {
 static void report_obstacle(archive *self, const char *path, const char *obstacle) {
     if (!pl_is_named_as_plan(path) && !pl_is_named_as_log(path) && !pl_is_log_part(path))
         return;
-    pl_results results = {&self->scratch};
-    pl_results_add_error(&results, PL_NOWHERE, obstacle);
-    hand_over(self, &(pl_checked){&self->scratch, path, .settings = self->options.settings, .results = &results});
+    hand_over(self, pl_unreadable(member_arena(self), path, self->options.settings, obstacle));
 }
 
 static void load_members(archive *self, pl_unpacker *unpacker) {

@@ -8,6 +8,7 @@
 typedef struct loading {
     pl_linter linter;
     pl_document *plans; // all of them, when they are kept; else NULL
+    const pl_load_options *options;
 } loading;
 
 static void lint_query(void *context, const pl_logged_query *logged) {
@@ -25,6 +26,8 @@ static void lint_query(void *context, const pl_logged_query *logged) {
         PL_PUSH(arena, self->plans->plans, plan);
     pl_lint_query(&self->linter, logged->arena, logged->query, plan,
                   document->errors.count ? document->errors.items[0].message : NULL);
+    if (plan && self->options->on_plan)
+        self->options->on_plan(self->options->plan_context, plan, text);
     pl_note_unmasked_fingerprints(self->linter.settings, text, logged->unmasked_text, self->linter.results);
 }
 
@@ -49,7 +52,7 @@ static void report_gaps(pl_results *results, const pl_reader *reader, const pl_e
     const char *gaps[] = {reader->parts ? reader->parts->missing : NULL, read->error ? NULL : read->missing};
     for (size_t i = 0; i < PL_COUNT(gaps); i++)
         if (gaps[i])
-            pl_results_add_unchecked(results, NULL, PL_NOWHERE, gaps[i], true);
+            pl_results_add_unchecked(results, NULL, PL_NOWHERE, pl_str_copy(results->arena, pl_str_of(gaps[i])), true);
 }
 
 void pl_load_log(pl_loading *input, pl_log_layout layout) {
@@ -63,7 +66,7 @@ void pl_load_log(pl_loading *input, pl_log_layout layout) {
     pl_results *results = checked->results;
     pl_app *app = pl_app_new(checked->arena);
     loading self = {pl_start_linter(options->settings, results, app, options->keeps_plans),
-                    options->keeps_plans ? PL_NEW(checked->arena, pl_document) : NULL};
+                    options->keeps_plans ? PL_NEW(checked->arena, pl_document) : NULL, options};
     pl_eventlog *log = pl_eventlog_open(checked->arena, app, options->lints ? lint_query : NULL, &self);
     if (options->lints && options->settings->is_test_data)
         pl_eventlog_keep_first_plans(log);

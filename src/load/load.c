@@ -141,3 +141,12 @@ pl_checked *pl_load(pl_arena *arena, const char *path, pl_reader *reader, const 
     pl_sort_findings(&checked->results->findings);
     return checked;
 }
+
+pl_checked *pl_unreadable(pl_arena *arena, const char *path, const pl_settings *settings, const char *error) {
+    pl_checked *checked = PL_NEW(arena, pl_checked);
+    *checked = (pl_checked){arena, pl_str_copy(arena, pl_str_of(path)), .settings = settings,
+                            .results = PL_NEW(arena, pl_results)};
+    checked->results->arena = arena;
+    pl_results_add_error(checked->results, PL_NOWHERE, error);
+    return checked;
+}

@@ -26,11 +26,19 @@ typedef struct pl_load_options {
     // archives.
     void (*on_member)(void *context, pl_checked *member);
     void *context;
+    bool keeps_members; // they then last as long as the archive's arena
+
+    // Gets each plan of an event log once it has been linted. Neither the plan nor its text outlasts the call.
+    void (*on_plan)(void *context, pl_plan *plan, pl_str text);
+    void *plan_context;
 } pl_load_options;
 
 // Never fails: the result has the input's errors. An optional input that is not for planlint has no document and none,
 // and neither has an archive that could be read.
 pl_checked *pl_load(pl_arena *arena, const char *path, pl_reader *reader, const pl_load_options *options);
+
+// An input of which there is only an error.
+pl_checked *pl_unreadable(pl_arena *arena, const char *path, const pl_settings *settings, const char *error);
 
 // Whether a file that starts like this can be a part of an event log. Only with pl_event_logs.
 bool pl_starts_event_log(pl_str head);

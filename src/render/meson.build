@@ -1,1 +1,1 @@
-core_sources += files('drawing.c', 'finding_text.c', 'log_text.c', 'reporter.c', 'source_text.c')
+core_sources += files('comparison_text.c', 'drawing.c', 'finding_text.c', 'log_text.c', 'reporter.c', 'source_text.c')

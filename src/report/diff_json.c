@@ -66,11 +66,6 @@ void pl_add_diff_json(pl_buf *out, const pl_review *review) {
     pl_buf_puts(out, "\n");
 }
 
-static void render_errors(const pl_style *style, const pl_checked *checked, pl_output *output) {
-    (void)style;
-    pl_json_add_errors(checked, output);
-}
-
 static void end_errors(const pl_style *style, const pl_totals *totals, const pl_output *kept, pl_buf *out) {
     (void)style;
     (void)totals;
@@ -79,4 +74,4 @@ static void end_errors(const pl_style *style, const pl_totals *totals, const pl_
     pl_buf_puts(out, "]}\n");
 }
 
-const pl_reporter pl_diff_json_reporter = {"json", ",\n", .render = render_errors, .end = end_errors};
+const pl_reporter pl_diff_json_reporter = {"json", ",\n", .render = pl_json_render_errors, .end = end_errors};

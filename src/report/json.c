@@ -65,7 +65,7 @@ static json_t *source_object(pl_arena *arena, const pl_source_line *source) {
                      "stack", stack, "kind", KINDS[source->kind], "test", pl_json_text(arena, source->test));
 }
 
-static json_t *finding_object(const pl_checked *checked, const pl_finding *finding) {
+json_t *pl_json_finding(const pl_checked *checked, const pl_finding *finding) {
     pl_arena *arena = checked->arena;
     json_t *object = json_pack("{ss ss so}", "rule", finding->rule->name, "severity",
                                pl_severity_name(finding->severity), "file", pl_json_text(arena, checked->path));
@@ -112,7 +112,7 @@ static void render_json(const pl_style *style, const pl_checked *checked, pl_out
     (void)style;
     const pl_results *results = checked->results;
     PL_EACH (i, results->findings)
-        pl_json_add(&output->channels[PL_MAIN], ",\n", finding_object(checked, results->findings.items[i]));
+        pl_json_add(&output->channels[PL_MAIN], ",\n", pl_json_finding(checked, results->findings.items[i]));
     PL_EACH (i, results->unchecked) {
         const pl_unchecked *entry = &results->unchecked.items[i];
         pl_json_add(&output->channels[PL_UNCHECKED], ",\n",
@@ -134,7 +134,7 @@ static void end_json(const pl_style *style, const pl_totals *totals, const pl_ou
 static void render_lines(const pl_style *style, const pl_checked *checked, pl_output *output) {
     (void)style;
     PL_EACH (i, checked->results->findings) {
-        pl_json_add(&output->channels[PL_MAIN], "", finding_object(checked, checked->results->findings.items[i]));
+        pl_json_add(&output->channels[PL_MAIN], "", pl_json_finding(checked, checked->results->findings.items[i]));
         pl_buf_puts(&output->channels[PL_MAIN], "\n");
     }
     pl_add_asides(checked, output);

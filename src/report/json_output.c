@@ -55,3 +55,8 @@ void pl_json_end_with_errors(const pl_style *style, const pl_totals *totals, con
     pl_json_add_list(out, "errors", &kept->channels[PL_ERRORS]);
     pl_buf_puts(out, "]}\n");
 }
+
+void pl_json_render_errors(const pl_style *style, const pl_checked *checked, pl_output *output) {
+    (void)style;
+    pl_json_add_errors(checked, output);
+}

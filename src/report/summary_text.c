@@ -7,50 +7,12 @@
 #include "lint/runtime.h"
 #include "render/log_text.h"
 #include "report/formats.h"
+#include "report/table.h"
 
 enum {
     TOP = 5,
-    MAX_COLUMNS = 15,
     MAX_NAME = 70
 };
-
-// Columns of numbers, aligned to the right, and a last one of free text.
-typedef struct table {
-    pl_arena *arena;
-    size_t columns;
-    PL_VEC(const char *) cells;
-} table;
-
-static void add_row(table *rows, const char *const *cells, size_t count) {
-    rows->columns = count;
-    for (size_t i = 0; i < count; i++) {
-        pl_buf safe = {.arena = rows->arena};
-        pl_buf_add_printable(&safe, pl_str_of(cells[i]));
-        PL_PUSH(rows->arena, rows->cells, pl_buf_text(&safe));
-    }
-}
-
-#define ROW(rows, ...) add_row(rows, (const char *[]){__VA_ARGS__}, PL_COUNT(((const char *[]){__VA_ARGS__})))
-
-static void print_table(pl_buf *out, const char *title, const table *rows, size_t of) {
-    size_t widths[MAX_COLUMNS] = {0};
-    size_t shown = rows->cells.count / rows->columns - 1;
-    if (!shown)
-        return;
-    pl_buf_printf(out, shown < of ? "\n%s (%zu of %zu)\n" : "\n%s\n", title, shown, of);
-    PL_EACH (i, rows->cells) {
-        size_t width = pl_utf8_length(pl_str_of(rows->cells.items[i]));
-        if (width > widths[i % rows->columns])
-            widths[i % rows->columns] = width;
-    }
-    PL_EACH (i, rows->cells) {
-        pl_str cell = pl_str_of(rows->cells.items[i]);
-        bool is_last = (i + 1) % rows->columns == 0;
-        pl_buf_repeat(out, ' ', is_last ? (cell.len ? 2 : 0) : 2 + widths[i % rows->columns] - pl_utf8_length(cell));
-        pl_buf_add(out, cell);
-        pl_buf_puts(out, is_last ? "\n" : "");
-    }
-}
 
 // The few heaviest of what it is offered, heaviest first.
 typedef struct ranking {
@@ -129,32 +91,32 @@ static void print_totals(pl_buf *out, pl_arena *arena, const pl_app *app) {
                   pl_format_bytes(arena, (double)total->output_bytes));
 }
 
-static void add_line_row(table *rows, const pl_line_cost *cost, const char *before, const char *after) {
+static void add_line_row(pl_table *rows, const pl_line_cost *cost, const char *before, const char *after) {
     pl_arena *arena = rows->arena;
-    ROW(rows, pl_format_millis(arena, pl_cpu_ms(&cost->total)), time_of(arena, cost->total.run_ms),
-        size_of(arena, cost->total.input_bytes), size_of(arena, cost->total.shuffle_write_bytes),
-        size_of(arena, cost->total.output_bytes),
-        pl_format(arena, "%s%s:%zu %s", before, cost->call->file, cost->call->line, after));
+    PL_ROW(rows, pl_format_millis(arena, pl_cpu_ms(&cost->total)), time_of(arena, cost->total.run_ms),
+           size_of(arena, cost->total.input_bytes), size_of(arena, cost->total.shuffle_write_bytes),
+           size_of(arena, cost->total.output_bytes),
+           pl_format(arena, "%s%s:%zu %s", before, cost->call->file, cost->call->line, after));
 }
 
 static void print_costly_lines(pl_buf *out, pl_arena *arena, const pl_app *app) {
     pl_line_costs lines = pl_costs_by_line(arena, app);
-    table rows = {.arena = arena};
-    ROW(&rows, "CPU time", "task time", "input", "shuffled", "written", "");
+    pl_table rows = {.arena = arena};
+    PL_ROW(&rows, "CPU time", "task time", "input", "shuffled", "written", "");
     for (size_t i = 0; i < lines.count && i < TOP; i++) {
         const pl_line_cost *line = lines.items[i];
         add_line_row(&rows, line, "", line->call->method);
         for (size_t caller = 0; line->callers.count > 1 && caller < line->callers.count && caller < TOP; caller++)
             add_line_row(&rows, line->callers.items[caller], "  from ", line->callers.items[caller]->call->function);
     }
-    print_table(
+    pl_add_table(
         out, lines.count > TOP ? pl_format(arena, "costliest lines (%d of %zu)", TOP, lines.count) : "costliest lines",
         &rows, 0);
 }
 
 static void print_queries(pl_buf *out, pl_arena *arena, const pl_app *app) {
     ranking top = {0};
-    table rows = {.arena = arena};
+    pl_table rows = {.arena = arena};
     size_t count = 0;
     PL_EACH (i, app->queries) {
         const pl_query *query = app->queries.items[i];
@@ -162,37 +124,38 @@ static void print_queries(pl_buf *out, pl_arena *arena, const pl_app *app) {
             offer(&top, query, pl_app_elapsed(app, query->start, query->end));
         count += !query->stream;
     }
-    ROW(&rows, "query", "elapsed", "task time", "CPU", "stages", "");
+    PL_ROW(&rows, "query", "elapsed", "task time", "CPU", "stages", "");
     PL_EACH (i, top) {
         const pl_query *query = top.items[i];
-        ROW(&rows, number(arena, query->id), time_of(arena, top.weights[i]), time_of(arena, query->total.run_ms),
-            cpu_of(arena, &query->total), number(arena, (int64_t)query->stages.count),
-            label(arena, query->outcome, pl_describe_query(arena, query)));
+        PL_ROW(&rows, number(arena, query->id), time_of(arena, top.weights[i]), time_of(arena, query->total.run_ms),
+               cpu_of(arena, &query->total), number(arena, (int64_t)query->stages.count),
+               label(arena, query->outcome, pl_describe_query(arena, query)));
     }
-    print_table(out, "slowest queries", &rows, count);
+    pl_add_table(out, "slowest queries", &rows, count);
 }
 
 static void print_streams(pl_buf *out, pl_arena *arena, const pl_app *app) {
-    table rows = {.arena = arena};
-    ROW(&rows, "batches", "rows in", "median batch", "longest", "task time", "CPU", "state rows", "watermark", "");
+    pl_table rows = {.arena = arena};
+    PL_ROW(&rows, "batches", "rows in", "median batch", "longest", "task time", "CPU", "state rows", "watermark", "");
     PL_EACH (i, app->streams) {
         const pl_stream *stream = app->streams.items[i];
         pl_stream_totals totals = pl_stream_totals_of(arena, stream);
-        ROW(&rows, pl_format_count(arena, (double)stream->batches.count),
-            pl_format_count(arena, (double)totals.input_rows), time_of(arena, totals.median_batch_ms),
-            time_of(arena, totals.longest_batch_ms), time_of(arena, stream->total.run_ms),
-            cpu_of(arena, &stream->total),
-            *stream->state_operator || totals.last.state_rows ? pl_format_count(arena, (double)totals.last.state_rows)
-                                                              : "-",
-            totals.last.watermark ? pl_format_instant(arena, totals.last.watermark) : "-",
-            label(arena, stream->outcome, pl_stream_name(arena, stream)));
+        PL_ROW(&rows, pl_format_count(arena, (double)stream->batches.count),
+               pl_format_count(arena, (double)totals.input_rows), time_of(arena, totals.median_batch_ms),
+               time_of(arena, totals.longest_batch_ms), time_of(arena, stream->total.run_ms),
+               cpu_of(arena, &stream->total),
+               *stream->state_operator || totals.last.state_rows
+                   ? pl_format_count(arena, (double)totals.last.state_rows)
+                   : "-",
+               totals.last.watermark ? pl_format_instant(arena, totals.last.watermark) : "-",
+               label(arena, stream->outcome, pl_stream_name(arena, stream)));
     }
-    print_table(out, "streams", &rows, app->streams.count);
+    pl_add_table(out, "streams", &rows, app->streams.count);
 }
 
 static void print_jobs(pl_buf *out, pl_arena *arena, const pl_app *app) {
     ranking top = {0};
-    table rows = {.arena = arena};
+    pl_table rows = {.arena = arena};
     size_t count = 0;
     PL_EACH (i, app->jobs) {
         const pl_job *job = app->jobs.items[i];
@@ -201,14 +164,14 @@ static void print_jobs(pl_buf *out, pl_arena *arena, const pl_app *app) {
         offer(&top, job, pl_app_elapsed(app, job->start, job->end));
         count++;
     }
-    ROW(&rows, "job", "query", "elapsed", "task time", "stages", "");
+    PL_ROW(&rows, "job", "query", "elapsed", "task time", "stages", "");
     PL_EACH (i, top) {
         const pl_job *job = top.items[i];
-        ROW(&rows, number(arena, job->id), query_of(arena, job->query), time_of(arena, top.weights[i]),
-            time_of(arena, job->run_ms), number(arena, job->stages),
-            label(arena, job->outcome, *job->error ? job->error : job->name));
+        PL_ROW(&rows, number(arena, job->id), query_of(arena, job->query), time_of(arena, top.weights[i]),
+               time_of(arena, job->run_ms), number(arena, job->stages),
+               label(arena, job->outcome, *job->error ? job->error : job->name));
     }
-    print_table(out, "slowest jobs", &rows, count);
+    pl_add_table(out, "slowest jobs", &rows, count);
 }
 
 static const char *quartile(pl_arena *arena, const pl_stage *stage, double ms) {
@@ -217,65 +180,66 @@ static const char *quartile(pl_arena *arena, const pl_stage *stage, double ms) {
 
 static void print_stages(pl_buf *out, pl_arena *arena, const pl_app *app) {
     ranking top = {0};
-    table rows = {.arena = arena};
+    pl_table rows = {.arena = arena};
     PL_EACH (i, app->stages)
         offer(&top, app->stages.items[i], app->stages.items[i]->total.run_ms);
-    ROW(&rows, "stage", "query", "task time", "CPU", "tasks", "min", "25%", "median", "75%", "max", "GC", "shuffle in",
-        "shuffle out", "spill", "");
+    PL_ROW(&rows, "stage", "query", "task time", "CPU", "tasks", "min", "25%", "median", "75%", "max", "GC",
+           "shuffle in", "shuffle out", "spill", "");
     PL_EACH (i, top) {
         const pl_stage *stage = top.items[i];
         const pl_metrics *total = &stage->total;
         const pl_quartiles *ms = &stage->run_ms;
-        ROW(&rows, pl_stage_number(arena, stage), query_of(arena, stage->query), time_of(arena, total->run_ms),
-            cpu_of(arena, total), pl_format_count(arena, (double)stage->tasks.count), quartile(arena, stage, ms->min),
-            quartile(arena, stage, ms->p25), quartile(arena, stage, ms->median), quartile(arena, stage, ms->p75),
-            quartile(arena, stage, ms->max), percent(arena, (double)total->gc_ms, (double)total->run_ms),
-            size_of(arena, total->shuffle_read_bytes), size_of(arena, total->shuffle_write_bytes),
-            size_of(arena, total->disk_spill_bytes),
-            stage->outcome == PL_SUCCEEDED ? "" : pl_outcome_name(stage->outcome));
+        PL_ROW(&rows, pl_stage_number(arena, stage), query_of(arena, stage->query), time_of(arena, total->run_ms),
+               cpu_of(arena, total), pl_format_count(arena, (double)stage->tasks.count),
+               quartile(arena, stage, ms->min), quartile(arena, stage, ms->p25), quartile(arena, stage, ms->median),
+               quartile(arena, stage, ms->p75), quartile(arena, stage, ms->max),
+               percent(arena, (double)total->gc_ms, (double)total->run_ms), size_of(arena, total->shuffle_read_bytes),
+               size_of(arena, total->shuffle_write_bytes), size_of(arena, total->disk_spill_bytes),
+               stage->outcome == PL_SUCCEEDED ? "" : pl_outcome_name(stage->outcome));
     }
-    print_table(out, "slowest stages", &rows, app->stages.count);
+    pl_add_table(out, "slowest stages", &rows, app->stages.count);
 }
 
 static void print_executors(pl_buf *out, pl_arena *arena, const pl_app *app) {
     ranking top = {0};
-    table rows = {.arena = arena};
+    pl_table rows = {.arena = arena};
     size_t lost = 0;
     PL_EACH (i, app->executors) {
         const pl_executor *executor = app->executors.items[i];
         offer(&top, executor, executor->total.run_ms + (executor->lost ? PL_MAX_MEASURE : 0));
         lost += executor->lost;
     }
-    ROW(&rows, "executor", "cores", "held", "busy", "tasks", "failed", "task time", "GC", "");
+    PL_ROW(&rows, "executor", "cores", "held", "busy", "tasks", "failed", "task time", "GC", "");
     PL_EACH (i, top) {
         const pl_executor *executor = top.items[i];
         const pl_metrics *total = &executor->total;
         const char *reason = pl_shorten(arena, pl_str_of(executor->removed_reason), MAX_NAME);
-        ROW(&rows, executor->id, number(arena, executor->cores),
-            time_of(arena, pl_app_elapsed(app, executor->added, executor->removed)),
-            percent(arena, (double)total->held_ms, pl_executor_core_ms(app, executor)),
-            pl_format_count(arena, (double)executor->tasks), pl_format_count(arena, (double)executor->failed_tasks),
-            time_of(arena, total->run_ms), percent(arena, (double)total->gc_ms, (double)total->run_ms),
-            executor->lost ? pl_format(arena, "LOST: %s", reason) : reason);
+        PL_ROW(&rows, executor->id, number(arena, executor->cores),
+               time_of(arena, pl_app_elapsed(app, executor->added, executor->removed)),
+               percent(arena, (double)total->held_ms, pl_executor_core_ms(app, executor)),
+               pl_format_count(arena, (double)executor->tasks), pl_format_count(arena, (double)executor->failed_tasks),
+               time_of(arena, total->run_ms), percent(arena, (double)total->gc_ms, (double)total->run_ms),
+               executor->lost ? pl_format(arena, "LOST: %s", reason) : reason);
     }
-    print_table(out, lost ? pl_format(arena, "executors, %zu lost", lost) : "executors", &rows, app->executors.count);
+    pl_add_table(out, lost ? pl_format(arena, "executors, %zu lost", lost) : "executors", &rows, app->executors.count);
 }
 
 static void print_caches(pl_buf *out, pl_arena *arena, const pl_app *app) {
     ranking top = {0};
-    table rows = {.arena = arena};
+    pl_table rows = {.arena = arena};
     PL_EACH (i, app->caches)
         offer(&top, app->caches.items[i], app->caches.items[i]->memory_bytes + app->caches.items[i]->disk_bytes);
-    ROW(&rows, "RDD", "partitions", "cached", "in memory", "on disk", "reads", "");
+    PL_ROW(&rows, "RDD", "partitions", "cached", "in memory", "on disk", "reads", "");
     PL_EACH (i, top) {
         const pl_cache *cache = top.items[i];
         bool known = app->has_block_updates;
-        ROW(&rows, number(arena, cache->rdd), number(arena, cache->partitions),
-            known ? number(arena, cache->cached_partitions) : "?", known ? size_of(arena, cache->memory_bytes) : "?",
-            known ? size_of(arena, cache->disk_bytes) : "?", number(arena, cache->reads), pl_name_cache(arena, cache));
+        PL_ROW(&rows, number(arena, cache->rdd), number(arena, cache->partitions),
+               known ? number(arena, cache->cached_partitions) : "?", known ? size_of(arena, cache->memory_bytes) : "?",
+               known ? size_of(arena, cache->disk_bytes) : "?", number(arena, cache->reads),
+               pl_name_cache(arena, cache));
     }
-    print_table(out, app->has_block_updates ? "caches" : "caches, whose sizes were not logged", &rows,
-                app->caches.count);
+    pl_add_table(out, app->has_block_updates ? "caches" : "caches, whose sizes were not logged", &rows,
+                 app->caches.count);
 }
 
 static void print_line(pl_buf *out, const char *text) {
