@@ -18,9 +18,10 @@ typedef struct pl_call {
 // What started a query or a job. It is zeroed when that is not known.
 typedef struct pl_action {
     const pl_call *call;
-    const char *test;  // the pytest test that was running, or NULL
-    bool is_tests_own; // the call stands in a test, and not in the code under test
-    bool is_read;      // it is a read that lists files or infers a schema
+    const char *test;   // the pytest test that was running, or NULL
+    uint32_t test_case; // a hash of its name and its parameters
+    bool is_tests_own;  // the call stands in a test, and not in the code under test
+    bool is_read;       // it is a read that lists files or infers a schema
 } pl_action;
 
 #endif

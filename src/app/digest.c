@@ -29,6 +29,10 @@ const uint64_t *pl_input_versions(pl_arena *arena, const pl_app *app) {
                 pl_map_get(&last_writes, pl_hash_table_name(query->digest->reads.items[read].table));
             versions[i] = write && (uint64_t)write->id >= versions[i] ? (uint64_t)write->id + 1 : versions[i];
         }
+        // Each test has its own data, and what a test looks at is none of the job's work.
+        if (query->action.test)
+            versions[i] =
+                pl_hash_int(pl_hash_int(versions[i], query->action.test_case), query->action.is_tests_own ? i + 1 : 0);
         if (*query->target)
             *pl_map_slot(arena, &last_writes, pl_hash_table_name(query->target)) = query;
     }

@@ -71,7 +71,7 @@ static const char *make_recording_folder(pl_recording *self) {
     if (!modules || mkdir(modules, 0700) != 0 ||
         !write_file(arena, modules, "_planlint_recorder.py", pl_recorder_source) ||
         !write_file(arena, modules, "sitecustomize.py",
-                    "import _planlint_recorder\n\n_planlint_recorder.start_as_sitecustomize()\n"))
+                    "import _planlint_recorder\n\n_planlint_recorder.start_as_sitecustomize(__file__)\n"))
         return pl_format(arena, "cannot write a temporary folder in %s: %s", temporary, strerror(errno));
     self->id = pl_str_after_last(pl_str_of(self->folder), '/').ptr;
     prepend(arena, "PYTHONPATH", modules, ":");

@@ -63,23 +63,17 @@ static bool is_silenced(settling *self, const pl_finding *finding, pl_results *r
 
 static void spare_needed_call(const settling *self, pl_finding *finding) {
     const pl_needed_call *needed = pl_map_get(&self->needed, pl_place_key(finding->source.call));
-    if (!needed || !pl_fix_removes_step(&finding->fix) || (needed->caches && needed->caches <= finding->occurrences))
+    if (!needed || !pl_fix_removes_step(&finding->fix))
         return;
     finding->severity = PL_INFO;
     finding->gain = NULL;
-    const char *user = needed->action && !needed->caches ? pl_format(self->arena, "the query that %s:%zu runs",
-                                                                     needed->action->file, needed->action->line)
-                                                         : "another query";
+    const char *user = needed->action ? pl_format(self->arena, "the query that %s:%zu runs", needed->action->file,
+                                                  needed->action->line)
+                                      : "another query";
     finding->fix = pl_manual_fix(pl_format(self->arena,
                                            "keep this call, as %s has a use for it; give this query a DataFrame that "
                                            "does not pass through it",
                                            user));
-}
-
-static void add_needed(settling *self, const pl_needed_call *entry) {
-    void **slot = pl_map_slot(self->arena, &self->needed, pl_place_key(entry->call));
-    pl_needed_call *sum = *slot = *slot ? *slot : PL_NEW(self->arena, pl_needed_call);
-    *sum = (pl_needed_call){entry->call, sum->action ? sum->action : entry->action, sum->caches + entry->caches};
 }
 
 static void settle(settling *self, pl_finding *finding, pl_results *results) {
@@ -94,8 +88,10 @@ static void settle(settling *self, pl_finding *finding, pl_results *results) {
 void pl_settle_lines(const pl_registry *registry, const pl_line_reader *reader, pl_results *const *all, size_t count) {
     settling self = {registry, reader, count ? all[0]->arena : NULL};
     for (size_t input = 0; input < count; input++) {
-        PL_EACH (i, all[input]->needed_calls)
-            add_needed(&self, all[input]->needed_calls.items[i]);
+        PL_EACH (i, all[input]->needed_calls) {
+            pl_needed_call *needed = &all[input]->needed_calls.items[i];
+            *pl_map_slot(self.arena, &self.needed, pl_place_key(needed->call)) = needed;
+        }
         PL_EACH (i, all[input]->findings)
             if (all[input]->findings.items[i]->source.key)
                 merge(&self, all[input]->findings.items[i]);

@@ -19,7 +19,6 @@ typedef struct pl_unchecked {
 // A call of the user's program that some query has a use for.
 typedef struct pl_needed_call {
     const pl_call *call, *action;
-    size_t caches; // that it made, if it is a .cache()
 } pl_needed_call;
 
 // Start with `pl_results results = {arena};`.
@@ -28,7 +27,7 @@ typedef struct pl_results {
     pl_findings findings; // the worst first, once sorted
     PL_VEC(pl_unchecked) unchecked;
     pl_remarks errors;
-    PL_VEC(pl_needed_call *) needed_calls;
+    PL_VEC(pl_needed_call) needed_calls;
     size_t plans, operators;
     size_t logs, stages;
     bool *matched_tables; // for each of the settings' table sizes, whether it named a scan; may be NULL

@@ -44,7 +44,8 @@ static const char *identify(pl_arena *arena, const pl_call *call, bool with_call
 // An action in a helper is another action for each caller, and so is a statement that a helper runs.
 static void place(const attaching *self, pl_finding *finding, const pl_call *call, pl_source_kind kind, bool is_sql) {
     finding->source = (pl_source_line){call, kind, action_of(finding).test};
-    if (!call->is_recorded || kind == PL_SOURCE_FALLBACK)
+    // Failures at one line can have different causes.
+    if (!call->is_recorded || kind == PL_SOURCE_FALLBACK || finding->instant)
         return;
     bool with_callers = kind == PL_SOURCE_ACTION || is_sql;
     finding->source.key = pl_hash_int(with_callers ? pl_stack_key(call) : pl_place_key(call), finding->rule->number);
@@ -65,9 +66,9 @@ static uint64_t sql_key(attaching *self, uint64_t key, uint64_t fault) {
     return pl_hash_int(key, ordinal);
 }
 
+// A cache that the job reads twice, a test may well read once.
 static void keep(attaching *self, pl_finding *finding) {
-    bool is_by_action = finding->source.kind == PL_SOURCE_ACTION || finding->at.kind == PL_OP_CACHE_SCAN;
-    if (!(action_of(finding).is_tests_own && is_by_action))
+    if (!action_of(finding).is_tests_own || finding->at.kind != PL_OP_CACHE_SCAN)
         PL_PUSH(self->lint->arena, self->kept, finding);
 }
 
@@ -80,7 +81,7 @@ static void keep_at_step(attaching *self, pl_finding *finding, const pl_op *op, 
     bool removes = pl_fix_removes_step(&finding->fix);
     self->blamed[step - self->trace->steps.items] |= removes;
     // A last repartition or sort is for the job's write, which the test's count() stands in for.
-    if (!(removes && self->trace->action.is_tests_own && pl_feeds_action(self->matches, op)))
+    if (!self->trace->action.is_tests_own || !(is_action || (removes && pl_feeds_action(self->matches, op))))
         keep(self, finding);
 }
 
@@ -112,67 +113,31 @@ static bool keep_at_calls(attaching *self, pl_finding *finding, pl_op *op) {
     return steps.count;
 }
 
-static uint64_t cache_key(const pl_query *query, size_t offset) {
-    return pl_hash_int((uintptr_t)query, offset);
-}
-
 static void attach(attaching *self, pl_finding *finding) {
     pl_op *op = self->matches ? operator_to_change(self, finding) : NULL;
     if (op && keep_at_calls(self, finding, op))
         return;
     pl_action action = action_of(finding);
-    const pl_call *cache = finding->at.kind == PL_OP_CACHE_SCAN
-                               ? pl_map_get(&self->sources->caches, cache_key(finding->query, finding->at.offset))
-                               : NULL;
-    bool has_operator = finding->at.name.len || finding->at.kind;
-    if (cache || (action.call && action.is_read && !has_operator))
-        place(self, finding, cache ? cache : action.call, PL_SOURCE_CALL, false);
-    else if (action.call)
-        place(self, finding, action.call, has_operator ? PL_SOURCE_FALLBACK : PL_SOURCE_ACTION, false);
-    keep(self, finding);
+    pl_source_kind kind = finding->at.name.len ? PL_SOURCE_FALLBACK
+                          : action.is_read     ? PL_SOURCE_CALL
+                                               : PL_SOURCE_ACTION;
+    if (action.call)
+        place(self, finding, action.call, kind, false);
+    if (!action.is_tests_own || kind == PL_SOURCE_FALLBACK)
+        keep(self, finding);
 }
 
-static void note_needed(const attaching *self, const pl_call *call, size_t caches) {
-    pl_arena *arena = self->results->arena;
-    void **slot = pl_map_slot(arena, &self->sources->needed, pl_place_key(call));
-    if (!*slot) {
-        pl_needed_call *entry = *slot = PL_NEW(arena, pl_needed_call);
-        *entry = (pl_needed_call){call, self->trace->action.call};
-        PL_PUSH(arena, self->results->needed_calls, entry);
-    }
-    ((pl_needed_call *)*slot)->caches += caches;
-}
-
-// A cache is judged after the last query, when no plan is left. Without an offset, the query must have only one.
-static void note_caches(const attaching *self) {
-    pl_arena *arena = self->results->arena;
-    const pl_call *only = NULL;
-    bool has_several = false;
-    PL_EACH (i, self->lint->analysis->plan->ops) {
-        pl_op *op = self->lint->analysis->plan->ops.items[i];
-        if (!pl_op_is(op, PL_OP_CACHE_SCAN) || op->superseded)
-            continue;
-        pl_steps steps = pl_steps_of(self->matches, op, NULL);
-        const pl_call *call = steps.count ? steps.items[0]->call : NULL;
-        *pl_map_slot(arena, &self->sources->caches, cache_key(self->lint->query, op->offset)) = (void *)call;
-        has_several |= !call || (only && only != call);
-        only = call;
-    }
-    if (only && !has_several)
-        *pl_map_slot(arena, &self->sources->caches, cache_key(self->lint->query, PL_NOWHERE)) = (void *)only;
-}
-
-static void note_live_steps(const attaching *self) {
+static void note_needed_calls(const attaching *self) {
     const bool *live = pl_live_steps(self->matches);
     PL_EACH (i, self->trace->steps) {
-        const pl_step *step = &self->trace->steps.items[i];
-        if (!live[i] || !step->call || step->is_sql || self->blamed[i])
+        const pl_call *call = self->trace->steps.items[i].call;
+        if (!live[i] || !call || self->trace->steps.items[i].is_sql || self->blamed[i])
             continue;
-        bool is_cache = step->nodes.count == 1 && step->nodes.items[0].kind == PL_NODE_CACHE;
-        uint64_t number = is_cache ? (uint64_t)step->nodes.items[0].count : 0;
-        note_needed(self, step->call, is_cache && !pl_map_get(&self->sources->seen_caches, number));
-        if (is_cache)
-            *pl_map_slot(self->results->arena, &self->sources->seen_caches, number) = self->sources;
+        void **seen = pl_map_slot(self->results->arena, &self->sources->needed, pl_place_key(call));
+        if (!*seen)
+            PL_PUSH(self->results->arena, self->results->needed_calls,
+                    (pl_needed_call){call, self->trace->action.call});
+        *seen = self->sources;
     }
 }
 
@@ -188,8 +153,6 @@ void pl_attach_sources(pl_sources *sources, pl_lint *lint, pl_results *results) 
     PL_EACH (i, lint->results->findings)
         attach(&self, lint->results->findings.items[i]);
     lint->results->findings = self.kept;
-    if (self.trace) {
-        note_caches(&self);
-        note_live_steps(&self);
-    }
+    if (self.trace)
+        note_needed_calls(&self);
 }

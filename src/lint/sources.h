@@ -6,9 +6,7 @@
 
 // What is remembered from one query to the next. It starts zeroed.
 typedef struct pl_sources {
-    pl_map caches;      // the call of each cache that a query reads
-    pl_map seen_caches; // by their numbers in the trace
-    pl_map needed;      // the results' entries, by place
+    pl_map needed; // the places that the results list as needed
 } pl_sources;
 
 // Sets `source` on the lint's findings, gives one that several calls share to each, and drops those that a test's own

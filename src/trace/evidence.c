@@ -86,7 +86,6 @@ static int kind_of(const pl_evidence *self, pl_op *op) {
         [PL_OP_TOP_N] = PL_NODE_SORT,
         [PL_OP_COALESCE] = PL_NODE_COALESCE,
         [PL_OP_UNION] = PL_NODE_UNION,
-        [PL_OP_LOCAL_LIMIT] = PL_NODE_LIMIT,
         [PL_OP_GLOBAL_LIMIT] = PL_NODE_LIMIT,
         [PL_OP_COLLECT_LIMIT] = PL_NODE_LIMIT,
         [PL_OP_SAMPLE] = PL_NODE_SAMPLE,

@@ -11,8 +11,7 @@ typedef uint32_t *bounds;
 #define ALL_KINDS UINT32_MAX
 // The optimizer pushes these down through others. The rest are landmarks.
 #define MOVING_KINDS                                                                                                   \
-    (BIT(PL_NODE_ALIAS) | BIT(PL_NODE_UDF) | BIT(PL_NODE_FILTER) | BIT(PL_NODE_SEMI_JOIN) | BIT(PL_NODE_LIMIT) |       \
-     BIT(PL_NODE_SAMPLE))
+    (BIT(PL_NODE_ALIAS) | BIT(PL_NODE_UDF) | BIT(PL_NODE_FILTER) | BIT(PL_NODE_SEMI_JOIN) | BIT(PL_NODE_SAMPLE))
 
 enum {
     MAX_PAIRS = 4 << 20 // of a step and an operator; past it, only ids are matched
@@ -144,12 +143,18 @@ static bool has_only(const pl_step *step, uint32_t kinds) {
 
 typedef PL_VEC(size_t) step_numbers;
 
-// The inputs of a union, once Spark has merged those under it. It stops early if there are more than `limit`.
-static step_numbers union_inputs(const pl_matches *self, size_t top, size_t limit) {
+typedef struct step_inputs {
+    step_numbers steps;
+    bool is_open; // there may be more
+} step_inputs;
+
+// The inputs of a union, once Spark has merged those under it. It stops at more than `limit`.
+static step_inputs union_inputs(const pl_matches *self, size_t top, size_t limit) {
     const uint32_t passes = BIT(PL_NODE_ALIAS) | BIT(PL_NODE_UDF) | BIT(PL_NODE_FILTER);
-    step_numbers found = {0}, pending = {0};
+    step_inputs found = {0};
+    step_numbers pending = {0};
     PL_PUSH(self->arena, pending, top);
-    while (pending.count && found.count + pending.count <= limit) {
+    while (pending.count && found.steps.count + pending.count <= limit) {
         size_t next = pending.items[--pending.count];
         const pl_step *step = &self->trace->steps.items[next];
         while (step->inputs.count == 1 && has_only(step, passes))
@@ -158,10 +163,25 @@ static step_numbers union_inputs(const pl_matches *self, size_t top, size_t limi
             PL_PUSH(self->arena, pending, step->inputs.items[1]);
             PL_PUSH(self->arena, pending, step->inputs.items[0]);
         } else {
-            PL_PUSH(self->arena, found, next);
+            PL_PUSH(self->arena, found.steps, next);
+            found.is_open |= !has_only(step, ~(BIT(PL_NODE_ANY) | BIT(PL_NODE_UNION)));
         }
     }
-    return pending.count ? (step_numbers){0} : found;
+    return pending.count ? (step_inputs){.is_open = true} : found;
+}
+
+// Flags, for each side of the operator, the inputs of the step that can feed it.
+static void add_feeding(const pl_matches *self, const pl_op *op, size_t number, bool **feeding, size_t sides) {
+    const pl_step *step = &self->trace->steps.items[number];
+    step_inputs inputs = {{step->inputs.items, step->inputs.count}, true};
+    if (pl_op_is(op, PL_OP_UNION))
+        inputs = union_inputs(self, number, sides);
+    if (inputs.steps.count < sides && !inputs.is_open)
+        return; // Spark drops empty branches, but adds none
+    bool is_ordered = inputs.steps.count == sides && !step->is_sql;
+    for (size_t side = 0; side < sides; side++)
+        for (size_t input = 0; input < (is_ordered ? 1 : step->inputs.count); input++)
+            feeding[side][is_ordered ? inputs.steps.items[side] : step->inputs.items[input]] = true;
 }
 
 // Gives each input of a landmark the steps that can feed it.
@@ -171,17 +191,9 @@ static void bound_inputs(pl_matches *self, const pl_op *op) {
     bool **feeding = PL_NEW_ARRAY(self->arena, bool *, sides);
     for (size_t side = 0; side < sides; side++)
         feeding[side] = new_flags(self);
-    PL_EACH (i, self->trace->steps) {
-        const pl_step *step = &self->trace->steps.items[i];
-        if (!own->steps[i])
-            continue;
-        step_numbers inputs = pl_op_is(op, PL_OP_UNION) ? union_inputs(self, i, sides)
-                                                        : (step_numbers){step->inputs.items, step->inputs.count};
-        bool is_ordered = inputs.count == sides && !step->is_sql;
-        for (size_t side = 0; side < sides; side++)
-            for (size_t input = 0; input < (is_ordered ? 1 : step->inputs.count); input++)
-                feeding[side][is_ordered ? inputs.items[side] : step->inputs.items[input]] = true;
-    }
+    PL_EACH (i, self->trace->steps)
+        if (own->steps[i])
+            add_feeding(self, op, i, feeding, sides);
     const bool *later = downstream(self, own->steps);
     size_t side = 0;
     for (size_t child = op->index + 1; child < op->end; child = self->plan->ops.items[child]->end) {
@@ -319,7 +331,7 @@ const bool *pl_live_steps(const pl_matches *matches) {
 }
 
 bool pl_feeds_action(const pl_matches *matches, const pl_op *op) {
-    const uint32_t passes = MOVING_KINDS | BIT(PL_NODE_REPARTITION) | BIT(PL_NODE_COALESCE);
+    const uint32_t passes = MOVING_KINDS | BIT(PL_NODE_LIMIT) | BIT(PL_NODE_REPARTITION) | BIT(PL_NODE_COALESCE);
     for (op = op->parent; op; op = op->parent) {
         int kind = pl_node_kind_of(matches->evidence, op);
         const bool *steps = matches->ops[op->index].steps;

@@ -18,7 +18,7 @@ pl_matches *pl_match_plan(pl_analysis *analysis, const pl_trace *trace);
 // `term` is the part of a filter's condition to look for, or NULL for all of it.
 pl_steps pl_steps_of(pl_matches *matches, pl_op *op, const pl_expr *term);
 
-// For each step, whether an operator that a fix could remove may have come from it.
+// For each step, whether an operator that keeps its place in the order may have come from it.
 const bool *pl_live_steps(const pl_matches *matches);
 
 // Whether nothing but projections, filters and shuffles lie between the operator and one that the action added.

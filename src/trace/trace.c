@@ -112,6 +112,7 @@ const pl_trace *pl_read_trace(pl_calls *calls, pl_arena *scratch, pl_str text) {
         pl_str kind = pl_str_split(&self.fields, ' ');
         if (pl_str_is(kind, "test")) {
             trace->action.test = take_text(&self, calls->arena);
+            trace->action.test_case = (uint32_t)take_number(&self, 0, INT32_MAX);
             trace->action.is_tests_own = take_number(&self, 0, 2);
         } else if (pl_str_is(kind, "call")) {
             read_call(&self);

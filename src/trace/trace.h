@@ -5,7 +5,7 @@
 // steps are numbered from 0 and refer only to earlier ones, or to none as -1. The last step is the action.
 //
 //     1                                                       the version
-//     test NAME IS_OWN                                        the pytest test that is running
+//     test NAME CASE IS_OWN                                   the pytest test that is running
 //     call CALLER LINE COLUMN CHECKSUM METHOD FUNCTION FILE COMMENT
 //     step CALL INPUT...                                      or "sql", whose inputs come in no order
 //     KIND[,KIND...] FACT...                                  nodes of the last step
@@ -21,7 +21,7 @@
 typedef enum pl_node_kind {
     PL_NODE_ANY, // it may have become any operator
     PL_NODE_READ,
-    PL_NODE_CACHE, // its count tells it from the process's other caches
+    PL_NODE_CACHE,
     PL_NODE_ALIAS,
     PL_NODE_UDF,
     PL_NODE_FILTER,

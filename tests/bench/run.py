@@ -5,7 +5,10 @@ run.py PLANLINT [SECTION...]
 
 from __future__ import annotations
 
+import json
+import os
 import shutil
+import subprocess
 import sys
 import tempfile
 from collections.abc import Callable, Iterator
@@ -119,7 +122,32 @@ def clients(planlint: Path, scratch: Path) -> Iterator[Row]:
     yield ["The language server, on an edit to 2,000 operators", ms(edit), "the goal", "20 ms"]
 
 
-SECTIONS = {section.__name__: section for section in (one_plan, many_plans, large_plan, growth, logs, clients)}
+def recorder(planlint: Path, scratch: Path) -> Iterator[Row]:
+    """Needs PLANLINT_SPARK, as tests/clients does."""
+    yield ["The recorder's CPU time", "Spark", "Its own", "The whole run's", "Share", "Lineage"]
+    for root in filter(None, os.environ.get("PLANLINT_SPARK", "").split(os.pathsep)):
+        env = {**os.environ, "PATH": f"{root}/bin:{os.environ['PATH']}", "SPARK_LOCAL_IP": "127.0.0.1"}
+        for mode in ("job", "loop"):
+            command = [
+                planlint,
+                "run",
+                "--fail-on=never",
+                "--",
+                "python",
+                Path(__file__).with_name("traced_job.py"),
+                mode,
+            ]
+            printed = subprocess.run(command, cwd=scratch, env=env, capture_output=True, text=True, check=True).stdout
+            costs = json.loads(printed.partition("\n")[0])
+            for steps, cost in costs.items() if mode == "loop" else [(0, costs)]:
+                label = f"{int(steps):,} `withColumn` calls" if steps else "A job of 250 calls"
+                share, size = f"{cost['recorder'] / cost['all']:.1%}", f"{cost['bytes'] / 1000:.0f} KB" if steps else ""
+                yield [label, Path(root).name, ms(cost["recorder"]), ms(cost["all"]), share, size]
+
+
+SECTIONS = {
+    section.__name__: section for section in (one_plan, many_plans, large_plan, growth, logs, clients, recorder)
+}
 
 
 def main(planlint: str, *names: str) -> None:

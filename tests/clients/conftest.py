@@ -9,6 +9,7 @@ import pytest
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "e2e"))
 
 from commands import QUICK_BUILD, call, git, pip
+from pysparks import ENVIRONMENTS, Spark
 from support import ROOT
 
 collect_ignore = ["spark"]  # test_pyspark.py runs these, with each PySpark's own Python
@@ -49,6 +50,26 @@ def wheel(repository, tmp_path_factory):
     pip(sys.executable, "wheel", "--no-build-isolation", "--wheel-dir", folder, repository)
     (path,) = folder.glob("*.whl")
     return path
+
+
+@pytest.fixture(scope="session")
+def sparks(wheel, tmp_path_factory):
+    assert ENVIRONMENTS, "set PLANLINT_SPARK; see pysparks.py"
+    site = tmp_path_factory.mktemp("site")
+    pip(sys.executable, "install", "--target", site, wheel)
+    return {root: Spark(root.resolve(), site, tmp_path_factory.mktemp) for root in ENVIRONMENTS}
+
+
+@pytest.fixture(params=ENVIRONMENTS or [None], ids=lambda root: root and root.name)
+def spark(request, sparks):
+    return sparks[request.param]
+
+
+@pytest.fixture
+def newest_spark(sparks):
+    with_server = [spark for spark in sparks.values() if any(spark.home.glob("jars/spark-connect_*.jar"))]
+    assert with_server, "PLANLINT_SPARK names no PySpark 4, which has the Spark Connect server"
+    return with_server[-1]
 
 
 @pytest.fixture(scope="session")

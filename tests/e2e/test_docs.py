@@ -66,6 +66,9 @@ def test_options_that_the_manual_names_exist(shell):
     spans = [span for page in PAGES for span in re.findall(r"`((?:planlint |--)[^`\n]*)`", page.read_text())]
     of_other_programs = {
         "--archives",
+        "--deploy-mode",
+        "--planlint",
+        "--planlint-args",
         "--driver-memory",
         "--py-files",
         "--no-build-isolation",

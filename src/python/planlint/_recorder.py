@@ -372,7 +372,9 @@ _sources: weakref.WeakKeyDictionary[Any, list[Any]] = weakref.WeakKeyDictionary(
 
 
 def _is_frame(value: Any) -> bool:
-    return any(kind.__name__ == "DataFrame" and kind.__module__.startswith("pyspark.sql") for kind in type(value).mro())
+    return any(
+        kind.__name__ == "DataFrame" and kind.__module__.startswith("pyspark.sql") for kind in type(value).__mro__
+    )
 
 
 def _logical_plan(frame: Any) -> Any:
@@ -415,14 +417,11 @@ def _describe(method: str, arguments: list[Any], result: Any) -> Step:
     return Step(call, steps, ["any"], is_sql=True)
 
 
-_caches = itertools.count()
-
-
 def _mark_cached(step: Step, call: Call | None) -> None:
     """In place, as DataFrames that were made from it earlier read the cache too."""
-    if not "".join(step.nodes).startswith("cache"):
+    if step.nodes != ["cache"]:
         uncached = Step(step.call, step.inputs, step.nodes, step.is_sql)
-        step.call, step.inputs, step.nodes, step.is_sql = call, [uncached], [f"cache n{next(_caches)}"], False
+        step.call, step.inputs, step.nodes, step.is_sql = call, [uncached], ["cache"], False
 
 
 def _record(method: str, arguments: list[Any], result: Any) -> None:
@@ -472,9 +471,10 @@ def _trace_text(action: Step) -> str:
             calls[call] = len(calls) - 1
         return calls[call]
 
-    if test := re.split(r"\[| \(\w+\)$", os.environ.get("PYTEST_CURRENT_TEST", ""))[0]:
+    if test := os.environ.get("PYTEST_CURRENT_TEST", "").rpartition(" (")[0]:
         is_own = action.call and re.search(r"(^|/)(tests?/|test_[^/]*$|conftest\.py$)|_test\.py$", action.call.file)
-        records.append(f"test {quote(test, errors='replace')} {int(bool(is_own))}")
+        name = quote(test.partition("[")[0], errors="replace")  # its parameters are data
+        records.append(f"test {name} {_hash(test)} {int(bool(is_own))}")
     numbers = _lineage(action)
     for step in numbers:
         inputs = [str(numbers[each]) for each in step.inputs if each in numbers]
@@ -709,12 +709,14 @@ class _Loader:
     def __getattr__(self, name: str) -> Any:
         return getattr(self._loader, name)
 
-    def create_module(self, spec: Any) -> None:
-        return None
+    def create_module(self, spec: Any) -> Any:
+        return self._loader.create_module(spec) if hasattr(self._loader, "create_module") else None
 
     def exec_module(self, module: ModuleType) -> None:
-        # Before Python 3.10, the loader of a zip file has no exec_module.
-        exec(self._loader.get_code(module.__name__), vars(module))
+        if hasattr(self._loader, "exec_module"):
+            self._loader.exec_module(module)
+        else:  # pyspark.zip, before Python 3.10
+            exec(self._loader.get_code(module.__name__), vars(module))
         _wrap_module(module)
 
 
@@ -730,11 +732,11 @@ def start() -> None:
             _wrap_module(module)
 
 
-def start_as_sitecustomize() -> None:
+def start_as_sitecustomize(path: str) -> None:
     """Starts, and then runs the sitecustomize that ours stands in front of."""
     with suppress(Exception):
         start()
-    sys.path.remove(os.path.dirname(__file__))
+    sys.path[:] = [folder for folder in sys.path if folder != os.path.dirname(path)]
     ours = sys.modules.pop("sitecustomize")
     try:
         if importlib.util.find_spec("sitecustomize"):

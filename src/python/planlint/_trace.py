@@ -5,6 +5,7 @@ from __future__ import annotations
 import sys
 from typing import TYPE_CHECKING
 
+from ._binary import PlanlintError
 from ._report import Check
 
 if TYPE_CHECKING:
@@ -19,8 +20,13 @@ _reported: set[str] = set()
 
 
 def _report(plan: str) -> None:
-    output = Check(["--stdin-filename=<DataFrame>", "-"], plan).run("full")
-    for block in output.text.split("\n\n")[:-1]:
+    try:
+        output = Check(["--stdin-filename=<DataFrame>", "-"], plan).run("full")
+        # Blank lines part the findings from each other, and from the count at the end.
+        blocks = [*output.text.split("\n\n")[:-1], output.complaints]
+    except PlanlintError as error:
+        blocks = [f"planlint: {error}"]
+    for block in filter(None, blocks):
         if (headline := block.partition("\n")[0]) not in _reported:
             _reported.add(headline)
             print(block, end="\n\n", file=sys.stderr)
