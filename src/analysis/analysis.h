@@ -16,6 +16,7 @@ typedef struct pl_analysis {
     pl_arena *arena;
     pl_plan *plan;
     pl_table_sizes table_sizes;
+    bool is_test_data; // its ranges and local tables stand in for tables of any size
     pl_ops bottom_up;
     // By operator index; NULL until asked for.
     struct pl_properties *properties;

@@ -243,6 +243,10 @@ static void apply_measurement(pl_statistics *stats, pl_size_evidence evidence, d
 static void derive(const pl_analysis *analysis, pl_op *op, const pl_op *estimate) {
     pl_statistics stats =
         op->lacks_inputs && !pl_op_has(op, PL_IS_AGGREGATE) ? NO_STATISTICS : from_inputs(analysis, op);
+    if (analysis->is_test_data && (pl_op_is(op, PL_OP_RANGE) || pl_op_is(op, PL_OP_LOCAL_TABLE))) {
+        stats = (pl_statistics){.max_rows = PL_UNKNOWN, .is_understood = true};
+        estimate = NULL;
+    }
     bool may_be_exploded = stats.is_exploded || (!stats.is_understood && (op->plan->lacks & PL_LACKS_OPERATORS));
     if (estimate && estimate->stated_bytes >= 0 && !may_be_exploded && stats.size.evidence <= PL_SIZE_ESTIMATE)
         stats.size = (pl_size){PL_SIZE_ESTIMATE, estimate->stated_bytes, false};

@@ -172,6 +172,7 @@ void pl_lint_query(pl_linter *linter, pl_arena *scratch, pl_query *query, pl_pla
         plan->query = query;
         ops = walk_plan(plan);
         lint.analysis = pl_analyze(plan, &settings->table_sizes);
+        lint.analysis->is_test_data = settings->is_test_data;
         suppressed = pl_suppressed_rules(settings->registry, plan, results);
         results->silenced = pl_rules_union(results->silenced, suppressed);
         results->plans++;

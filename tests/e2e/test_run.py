@@ -192,3 +192,10 @@ def test_on_test_data_no_size_or_time_is_judged_and_severities_stay(tmp_path):
 
     assert severities("--test-data") == {"redundant-exchange": "warning"}
     assert "task-skew" in severities() and severities().get("redundant-exchange") != "warning"
+
+
+def test_a_small_range_is_small_unless_it_is_test_data():
+    plan = (
+        "== Physical Plan ==\nCartesianProduct\n:- Range (0, 3, step=1, splits=2)\n+- Range (0, 4, step=1, splits=2)\n"
+    )
+    assert [run(*options, "-", stdin=plan).returncode for options in ([], ["--test-data"])] == [0, 1]
