@@ -33,6 +33,7 @@ log_loader = declare_dependency(
   link_with: static_library('planlint-log-loader', log_loader_sources, dependencies: [eventlog, libarchive]),
   dependencies: [eventlog, cc.find_library('dl', required: false)],
 )
+subdir('history')
 subdir('report')
 subdir('lsp')
 subdir('cli')

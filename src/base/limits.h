@@ -9,7 +9,8 @@ enum {
     PL_MAX_ARCHIVE_RATIO = 500, // of unpacked to packed bytes, once those pass PL_MAX_TEXT_BYTES
     PL_MAX_ARCHIVE_MEMBERS = 1000000,
     PL_MAX_ARCHIVE_NESTING = 3,
-    PL_MAX_WAITING_BYTES = 1 << 30, // of the parts of rolled logs in an archive
+    PL_MAX_WAITING_BYTES = 1 << 30,  // of the parts of rolled logs in an archive
+    PL_MAX_LISTING_BYTES = 64 << 20, // of a History Server's list of applications
 };
 
 #define PL_TEXT_TOO_LARGE "the text is larger than the limit of 256 MiB"

@@ -56,6 +56,7 @@ static void *lint_input(void *context, size_t index, pl_arena *arena) {
         .plan_refusal = is_summary
                             ? "not a Spark event log; set spark.eventLog.enabled=true to get one, in spark.eventLog.dir"
                             : NULL,
+        .lists_servers = is_summary,
         .lints = !is_summary,
         .keeps_plans = self->request->reporter->draws_plans,
         .lines = &files.reader,

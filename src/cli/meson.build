@@ -39,4 +39,7 @@ cli_sources += custom_target(
   output: 'recorder.c',
   command: [python, files('embed_recorder.py'), '@OUTPUT@', '@INPUT@'],
 )
-cli_dependencies = [lsp, report, log_loader, dependency('threads')]
+# Only its headers: the library is loaded when an address comes.
+libcurl = dependency('libcurl', version: '>= 7.66', required: get_option('libcurl')).partial_dependency(compile_args: true)
+cli_sources += files(libcurl.found() ? 'download.c' : 'no_download.c')
+cli_dependencies = [lsp, report, history, libcurl, dependency('threads')]

@@ -2,8 +2,10 @@
 
 #include <sys/stat.h>
 
+#include "cli/download.h"
 #include "cli/file.h"
 #include "cli/progress.h"
+#include "history/history.h"
 
 enum {
     QUIET_BYTES = 1 << 20 // most inputs end before this, and need no clock
@@ -52,7 +54,18 @@ static int64_t size_of_parts(const pl_log_parts *parts) {
     return size;
 }
 
+static pl_checked *load_address(pl_arena *arena, const pl_request *request, const pl_address *address,
+                                const pl_load_options *options) {
+    pl_http *http = pl_download_open(arena, address->name, request->timeout);
+    pl_checked *checked = pl_load_address(arena, http, address, options);
+    pl_download_close(http);
+    return checked;
+}
+
 pl_checked *pl_load_input(pl_arena *arena, const pl_request *request, const pl_input *input, pl_load_options options) {
+    options.logs = &pl_event_logs;
+    if (input->address)
+        return load_address(arena, request, input->address, &options);
     const pl_log_parts *parts = &input->parts;
     pl_file file = input->error ? (pl_file){-1, -1, -1, .error = input->error}
                                 : pl_file_open(arena, parts->names.count ? parts->names.items[0] : input->path);
@@ -63,7 +76,6 @@ pl_checked *pl_load_input(pl_arena *arena, const pl_request *request, const pl_i
         file,
         .progress = {pl_input_name(request, input), parts->names.count ? size_of_parts(parts) : file.size},
     };
-    options.logs = &pl_event_logs;
     options.is_optional = input->folder != NULL;
     pl_checked *checked = pl_load(arena, self.progress.name, &self.reader, &options);
     pl_progress_end(&self.progress);

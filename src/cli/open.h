@@ -1,4 +1,4 @@
-// Hands the library the files of one input.
+// Hands the library the files or the download of one input.
 #ifndef PL_CLI_OPEN_H
 #define PL_CLI_OPEN_H
 

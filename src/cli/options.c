@@ -133,12 +133,20 @@ static const char *set_table_size(pl_request *request, const char *value) {
     return NULL;
 }
 
-static const char *set_jobs(pl_request *request, const char *value) {
-    int64_t jobs;
-    if (!pl_str_to_int(pl_str_of(value), &jobs) || jobs < 1 || jobs > 1024)
-        return expected(request, "a number from 1 to 1024", value);
-    request->jobs = (int)jobs;
+static const char *set_count(pl_request *request, int *count, int most, const char *value) {
+    int64_t number;
+    if (!pl_str_to_int(pl_str_of(value), &number) || number < 1 || number > most)
+        return expected(request, pl_format(request->arena, "a number from 1 to %d", most), value);
+    *count = (int)number;
     return NULL;
+}
+
+static const char *set_jobs(pl_request *request, const char *value) {
+    return set_count(request, &request->jobs, 1024, value);
+}
+
+static const char *set_timeout(pl_request *request, const char *value) {
+    return set_count(request, &request->timeout, 86400, value);
 }
 
 static const char *set_stdin_filename(pl_request *request, const char *value) {
@@ -245,6 +253,8 @@ const pl_option pl_option_table[] = {
      LINTING | PL_FOR_DIFF | PL_FOR_COMPARE | PL_FOR_SUMMARY, false, set_color},
     {"jobs", "N", "Inputs to work on at once (default: one for each core)", LINTING | PL_FOR_SUMMARY, false, set_jobs,
      'j'},
+    {"timeout", "SECONDS", "Give up on a History Server that stalls this long (default: 30)",
+     LINTING | PL_FOR_COMPARE | PL_FOR_SUMMARY, false, set_timeout},
     {"stdio", NULL, "Changes nothing; some editors pass it", PL_FOR_LSP, false, set_nothing},
     {"help", NULL, "Print this help", PL_FOR_ALL, false, set_help, 'h'},
     {"version", NULL, "Print the version", PL_FOR_ALL, false, set_version, 'V'},
@@ -256,7 +266,8 @@ const char *pl_option_value(pl_arena *arena, const pl_option *option, const pl_c
 }
 
 pl_request pl_default_request(pl_arena *arena, const pl_registry *registry) {
-    return (pl_request){arena, .settings = pl_default_settings(registry), .fail_on = PL_WARNING, .folder = "/"};
+    return (pl_request){arena, .settings = pl_default_settings(registry), .fail_on = PL_WARNING, .timeout = 30,
+                        .folder = "/"};
 }
 
 pl_rule_set pl_chosen_rules(const pl_request *request) {

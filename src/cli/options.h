@@ -35,7 +35,8 @@ typedef struct pl_request {
     const char *keep_logs, *recorded;
     PL_VEC(const char *) masks;
     pl_stage_choice plan;
-    int jobs; // 0 for one a core
+    int jobs;    // 0 for one a core
+    int timeout; // seconds that a server may stall
     bool strict, wants_help, wants_version;
 
     const char *folder; // that relative paths start from

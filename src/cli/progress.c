@@ -14,21 +14,21 @@
 
 static atomic_flag is_taken = ATOMIC_FLAG_INIT;
 
-static double now(void) {
+double pl_seconds(void) {
     struct timespec time;
     clock_gettime(CLOCK_MONOTONIC, &time);
     return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
 }
 
 void pl_progress_start(pl_progress *progress) {
-    progress->next_at = isatty(STDERR_FILENO) ? now() + FIRST_AFTER_SECONDS : 0;
+    progress->next_at = isatty(STDERR_FILENO) ? pl_seconds() + FIRST_AFTER_SECONDS : 0;
 }
 
 void pl_progress_add(pl_progress *progress, size_t bytes) {
     progress->done += (int64_t)bytes;
-    if (!progress->next_at || now() < progress->next_at)
+    if (!progress->next_at || pl_seconds() < progress->next_at)
         return;
-    progress->next_at = now() + EVERY_SECONDS;
+    progress->next_at = pl_seconds() + EVERY_SECONDS;
     progress->is_shown = progress->is_shown || !atomic_flag_test_and_set(&is_taken);
     if (!progress->is_shown)
         return;

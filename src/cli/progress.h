@@ -12,6 +12,9 @@ typedef struct pl_progress {
     bool is_shown;
 } pl_progress;
 
+// The monotonic clock.
+double pl_seconds(void);
+
 // Set `name` and `total` first. Bytes count from the first, but nothing shows before the start.
 void pl_progress_start(pl_progress *progress);
 void pl_progress_add(pl_progress *progress, size_t bytes);

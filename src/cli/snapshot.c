@@ -52,8 +52,9 @@ static void find_matches(pl_arena *arena, const char *pattern, pl_str text, pl_m
 }
 
 pl_checked *pl_load_snapshot(const pl_request *request, const char *path) {
+    pl_input input = pl_named_input(request->arena, path);
     pl_checked *checked = pl_load_input(
-        request->arena, request, &(pl_input){path},
+        request->arena, request, &input,
         (pl_load_options){&request->settings,
                           .log_refusal = "an event log, where plan text is needed; `planlint compare` takes two logs"});
     if (!checked->results->errors.count && !checked->source)

@@ -17,9 +17,7 @@ enum {
 };
 
 pl_checked *pl_stored_read(pl_arena *arena, const pl_settings *settings, const char *path, const char *shown_path) {
-    pl_checked *checked = PL_NEW(arena, pl_checked);
-    *checked = (pl_checked){arena, shown_path, .settings = settings, .results = PL_NEW(arena, pl_results)};
-    checked->results->arena = arena;
+    pl_checked *checked = pl_new_checked(arena, shown_path, settings);
     struct stat status;
     // Opening a pipe would wait for ever.
     if (stat(path, &status) == 0 && !S_ISREG(status.st_mode)) {

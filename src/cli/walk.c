@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "cli/file.h"
 #include "load/load.h"
@@ -99,14 +100,21 @@ static bool push_entries(pl_arena *arena, const char *folder, entries *pending) 
     return true;
 }
 
+pl_input pl_named_input(pl_arena *arena, const char *operand) {
+    if (!strstr(operand, "://") || access(operand, F_OK) == 0)
+        return (pl_input){operand};
+    // The error will name it, and it can hold a password.
+    if (!pl_is_address(operand))
+        return (pl_input){pl_hide_secrets(arena, pl_str_of(operand)).ptr};
+    pl_address *address = PL_NEW(arena, pl_address);
+    *address = pl_parse_address(arena, operand);
+    return (pl_input){address->name, .address = address};
+}
+
 void pl_walk(pl_arena *arena, const char *path, pl_inputs *inputs) {
     struct stat status;
-    bool exists = strcmp(path, "-") != 0 && stat(path, &status) == 0;
-    if (!exists || !S_ISDIR(status.st_mode)) {
-        // The error will name it, and an address can hold a password.
-        if (!exists && strstr(path, "://"))
-            path = pl_hide_secrets(arena, pl_str_of(path)).ptr;
-        PL_PUSH(arena, *inputs, (pl_input){path});
+    if (strcmp(path, "-") == 0 || stat(path, &status) != 0 || !S_ISDIR(status.st_mode)) {
+        PL_PUSH(arena, *inputs, pl_named_input(arena, path));
         return;
     }
     entries pending = {0};

@@ -2,6 +2,7 @@
 #ifndef PL_LOAD_CHECKED_H
 #define PL_LOAD_CHECKED_H
 
+#include "app/listing.h"
 #include "input/source.h"
 #include "lint/rule.h"
 
@@ -12,8 +13,12 @@ typedef struct pl_checked {
     const pl_document *document; // its plans; of an event log only when they were kept
     const pl_settings *settings;
     pl_results *results;
-    const pl_app *app; // of an event log
-    size_t number;     // its place among the inputs
+    const pl_app *app;         // of an event log
+    size_t number;             // its place among the inputs
+    const pl_listing *listing; // of a History Server
 } pl_checked;
+
+// With empty results.
+pl_checked *pl_new_checked(pl_arena *arena, const char *path, const pl_settings *settings);
 
 #endif

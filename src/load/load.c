@@ -123,10 +123,15 @@ static void load_plain(pl_loading *self) {
     pl_load_text(self, pl_buf_str(&self->head));
 }
 
-pl_checked *pl_load(pl_arena *arena, const char *path, pl_reader *reader, const pl_load_options *options) {
+pl_checked *pl_new_checked(pl_arena *arena, const char *path, const pl_settings *settings) {
     pl_checked *checked = PL_NEW(arena, pl_checked);
-    *checked = (pl_checked){arena, path, .settings = options->settings, .results = PL_NEW(arena, pl_results)};
+    *checked = (pl_checked){arena, path, .settings = settings, .results = PL_NEW(arena, pl_results)};
     checked->results->arena = arena;
+    return checked;
+}
+
+pl_checked *pl_load(pl_arena *arena, const char *path, pl_reader *reader, const pl_load_options *options) {
+    pl_checked *checked = pl_new_checked(arena, path, options->settings);
     pl_loading self = {checked, *options, reader, {arena}};
     if (options->is_optional && (pl_is_named_as_log(path) || (pl_is_named_as_plan(path) && !options->plan_refusal)))
         self.options.is_optional = false;
@@ -143,10 +148,7 @@ pl_checked *pl_load(pl_arena *arena, const char *path, pl_reader *reader, const 
 }
 
 pl_checked *pl_unreadable(pl_arena *arena, const char *path, const pl_settings *settings, const char *error) {
-    pl_checked *checked = PL_NEW(arena, pl_checked);
-    *checked = (pl_checked){arena, pl_str_copy(arena, pl_str_of(path)), .settings = settings,
-                            .results = PL_NEW(arena, pl_results)};
-    checked->results->arena = arena;
+    pl_checked *checked = pl_new_checked(arena, pl_str_copy(arena, pl_str_of(path)), settings);
     pl_results_add_error(checked->results, PL_NOWHERE, error);
     return checked;
 }

@@ -16,6 +16,7 @@ typedef struct pl_load_options {
     const char *log_refusal;     // what to say to an event log; NULL to read it
     const char *plan_refusal;    // likewise for anything else
     const pl_line_reader *lines; // of the user's program; may be NULL
+    bool lists_servers;          // or else a History Server's own address is an error
     bool lints;
     bool leaves_lines; // for the caller to settle, together with those of other inputs
     bool keeps_plans;  // of an event log, for a format that draws them

@@ -11,6 +11,7 @@ report_library = static_library(
   'github.c',
   'json.c',
   'json_output.c',
+  'listing.c',
   'paint.c',
   'sarif.c',
   'summary_json.c',

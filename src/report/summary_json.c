@@ -4,6 +4,7 @@
 #include "base/calendar.h"
 #include "report/formats.h"
 #include "report/json_output.h"
+#include "report/listing.h"
 
 static void set_int(json_t *object, const char *key, int64_t value) {
     json_object_set_new(object, key, json_integer(value));
@@ -175,15 +176,17 @@ static json_t *application_json(const pl_checked *checked) {
     const pl_app *app = checked->app;
     json_t *application = json_object();
     json_t *notes = json_array();
-    PL_EACH (i, checked->results->unchecked)
+    bool is_complete = !checked->results->errors.count;
+    PL_EACH (i, checked->results->unchecked) {
         json_array_append_new(notes, pl_json_text(arena, checked->results->unchecked.items[i].reason));
+        is_complete &= checked->results->unchecked.items[i].is_note;
+    }
     set_text(arena, application, "file", checked->path);
     set_text(arena, application, "name", app->name);
     set_text(arena, application, "id", app->id);
     set_text(arena, application, "spark", app->spark_version);
     set_text(arena, application, "platform", pl_platform_name(arena, &app->platform));
-    json_object_set_new(application, "complete",
-                        json_boolean(!json_array_size(notes) && !checked->results->errors.count));
+    json_object_set_new(application, "complete", json_boolean(is_complete));
     json_object_set_new(application, "notes", notes);
     set_int(application, "duration_ms", pl_app_elapsed(app, app->start, 0));
     set_int(application, "busy_ms", app->busy_ms);
@@ -203,6 +206,8 @@ static void render(const pl_style *style, const pl_checked *checked, pl_output *
     pl_buf *out = &output->channels[PL_MAIN];
     const pl_app *app = checked->app;
     pl_json_add_errors(checked, output);
+    if (checked->listing)
+        pl_add_listing_json(out, checked->listing);
     if (!app)
         return;
     pl_json_add(out, ",\n", application_json(checked));

@@ -7,6 +7,7 @@
 #include "lint/runtime.h"
 #include "render/log_text.h"
 #include "report/formats.h"
+#include "report/listing.h"
 #include "report/table.h"
 
 enum {
@@ -277,6 +278,8 @@ static void render(const pl_style *style, const pl_checked *checked, pl_output *
     pl_arena *arena = checked->arena;
     const pl_app *app = checked->app;
     pl_add_error_lines(&output->channels[PL_STDERR], checked);
+    if (checked->listing)
+        pl_add_listing_text(out, checked->path, checked->listing);
     if (!app)
         return;
     const char *platform = pl_platform_name(arena, &app->platform);
