@@ -106,7 +106,9 @@ class Judge:
             try:
                 fault = self._fault(original, Execution(self.session, fixed), printing, findings, finding)
             except Refused as error:
-                fault = "Spark refuses it", str(error)
+                # A fix may assume that the user's code has the table's names, and these queries need not.
+                is_excused = "UNRESOLVED_COLUMN" in str(error) and "renames" in (finding["assumes"] or "")
+                fault = None if is_excused else ("Spark refuses it", str(error))
             verdicts.append(Verdict(original.query, printing, finding, fixed, *(fault or ())))
             if not fault:
                 return verdicts[-1]
@@ -134,12 +136,13 @@ class Judge:
         if harm := promises.harm(finding["promises"], original, fixed):
             return "does harm", harm
         (left,) = self._lint(fixed, [printing]).values()
-        after = _occurrences(left)
-        known = {each["fingerprint"] for each in findings if each is not finding}
-        for each in sorted(left, key=lambda each: each["fingerprint"] in known):
-            rule = each["rule"]
-            if rule == finding["rule"] and after[rule] >= before[rule]:
+        # A run on tiny data can silence a warning that the plan had, and the fix can take that measurement away.
+        unrun = lint([original.plan(printing.mode)], self.folder)[0] if printing.has_run else []
+        after, known = _occurrences(left), {each["fingerprint"] for each in findings + unrun}
+        before[finding["rule"]] -= 1
+        for each in (each for each in left if after[each["rule"]] > before[each["rule"]]):
+            if each["fingerprint"] == finding["fingerprint"]:
                 return "does not end the finding", f"{each['message']}; {each['fix']}"
-            if each["severity"] != "info" and after[rule] > before[rule]:
-                return "draws a new warning", f"{each['message']} [{rule}]"
+            if each["severity"] != "info" and each["fingerprint"] not in known:
+                return "draws a new warning", f"{each['message']} [{each['rule']}]"
         return None

@@ -27,7 +27,7 @@ def first_in_order(frame):
     frame = _in_order(frame, keys)
     if random.chance(0.2):
         return _marked(frame.then("distinct", f"$a.dropDuplicates([{in_python(keys)}])", keys=keys))
-    if random.chance(0.4) and keys[0].type not in ("struct", "array"):  # so that the aggregate shuffles again
+    if random.chance(0.65) and keys[0].type not in ("struct", "array"):  # so that the aggregate shuffles again
         key = Column(random.new_name("text"), "string", keys[0].origin)
         frame, keys = steps.with_column(frame, key, f"concat(cast({keys[0]} AS string), '')"), [key]
     form, kind = random.choice([("first({})", "bigint"), ("last({})", "bigint"), ("collect_list(int({}))", "array")])

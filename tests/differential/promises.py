@@ -83,6 +83,11 @@ def _prunes_partitions(before, after):
     return after.rows_read < before.rows_read or bool(new)
 
 
+def _writes_fewer_files(before, after):
+    is_one_a_partition = len(after.files) == len({file.parent for file in after.files})
+    return len(after.files) < len(before.files) or is_one_a_partition
+
+
 BY_PLAN = {
     "fewer-shuffles": _fewer("Exchange "),
     "fewer-sorts": _fewer("Sort "),
@@ -94,7 +99,7 @@ BY_PLAN = {
     "more-tasks": lambda before, after: _work_in_one_task(after) < _work_in_one_task(before),
 }
 BY_RUN = {
-    "fewer-files-written": lambda before, after: len(after.files) < len(before.files),
+    "fewer-files-written": _writes_fewer_files,
     "pushes-filter": _pushes_filter,
     "prunes-partitions": _prunes_partitions,
 }

@@ -95,7 +95,7 @@ def redundant_exchange(frame):
         return heavy(
             steps.repartition(frame, [frame.named(key.name) for key in keys], random.choice([None, 2, 3])), 0.4
         )
-    if random.chance(0.15):
+    if random.chance(0.2):
         return random.weighted(orders.IDIOMS)(frame)
     if random.chance(0.05) and (key := frame.named("k")):  # to meet a table's buckets
         random.settings[THRESHOLD] = "-1"
