@@ -183,7 +183,8 @@ static void visit(pl_lint *lint, pl_op *generate) {
         found.groups = pl_aggregation_ending_at(op);
     }
     if (first && found.groups.first == first && found.groups.shuffle && explodes_collection(generate) &&
-        groups_by_own_row(lint, &found) && may_be_one_group_a_row(lint, &found))
+        groups_by_own_row(lint, &found) && may_be_one_group_a_row(lint, &found) &&
+        (pl_op_has_items(found.groups.last, PL_FUNCTIONS) || pl_is_users_distinct(lint, &found.groups)))
         report(lint, &found);
 }
 

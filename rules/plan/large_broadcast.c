@@ -96,8 +96,10 @@ static pl_fix advise_merge(pl_lint *lint, const large_broadcast *found, const ch
                                   "put .hint(\"merge\") on %s, or in SQL /*+ MERGE(its_alias) */, in place of any "
                                   "F.broadcast(...) or BROADCAST hint",
                                   rows);
-    return pl_exact_fix(lint->arena, PL_FEWER_BROADCASTS,
-                        pl_reword(pl_insert_before(found->join, side, "the join", ".hint(\"merge\")"), words));
+    pl_fix fix = pl_exact_fix(lint->arena, PL_FEWER_BROADCASTS,
+                              pl_reword(pl_insert_before(found->join, side, "the join", ".hint(\"merge\")"), words));
+    pl_fix_drop_repartitions(lint->analysis, &fix, found->join);
+    return fix;
 }
 
 static pl_fix advise(pl_lint *lint, const large_broadcast *found, const char *rows) {

@@ -2,6 +2,7 @@
 #include "analysis/joins.h"
 #include "analysis/place.h"
 #include "analysis/tables.h"
+#include "analysis/work.h"
 #include "base/units.h"
 #include "fix/advice.h"
 #include "fix/broadcast.h"
@@ -239,6 +240,17 @@ static void remember_unjudged(pl_lint *lint, pl_op *join, pl_op *input) {
         state->example = input;
 }
 
+static bool gains_from_more_tasks(pl_analysis *analysis, pl_op *op) {
+    (void)analysis;
+    return pl_op_is(op, PL_OP_GENERATE) || pl_op_is(op, PL_OP_NESTED_LOOP_JOIN) || pl_may_run_user_code(op);
+}
+
+// Without this input's shuffle, the one task that reads it would also do the costly work after the join.
+static bool spreads_one_task(pl_analysis *analysis, pl_op *join, size_t side) {
+    pl_op *rows = pl_op_input(pl_own_input_shuffle(analysis, join, side), 0);
+    return rows && pl_work_of(analysis, rows)->serial && pl_find_between(analysis, join, NULL, gains_from_more_tasks);
+}
+
 static void visit(pl_lint *lint, pl_op *join) {
     visits *state = lint->state = lint->state ? lint->state : PL_NEW(lint->arena, visits);
     if (join->lacks_inputs || pl_map_get(&state->covered, join->index) || joins_buckets(lint->analysis, join))
@@ -250,7 +262,8 @@ static void visit(pl_lint *lint, pl_op *join) {
         return;
     }
     found.saves_shuffle = pl_broadcast_saves_shuffle(lint->analysis, join, !found.small.side);
-    if (found.saves_shuffle && !follow_partitioning(lint, &found))
+    if (found.saves_shuffle &&
+        (spreads_one_task(lint->analysis, join, !found.small.side) || !follow_partitioning(lint, &found)))
         return;
     PL_EACH (i, found.later)
         *pl_map_slot(lint->arena, &state->covered, found.later.items[i].join->index) = join;

@@ -131,29 +131,6 @@ static pl_op *absorber_after(pl_analysis *analysis, pl_op *last_step) {
     return absorbs ? op : NULL;
 }
 
-// INTERSECT and EXCEPT end in a distinct that the user did not write, and Spark may push their join far below it.
-static bool *find_set_operations(const pl_plan *plan) {
-    bool *holds = PL_NEW_ARRAY(plan->arena, bool, plan->ops.count);
-    for (size_t i = plan->ops.count; i-- > 0;) {
-        pl_op *op = plan->ops.items[i];
-        holds[i] |= pl_op_has(op, PL_IS_JOIN) && pl_may_be_set_operation(op);
-        if (holds[i] && pl_op_consumer(op) && !pl_op_is(op->parent, PL_OP_UNION))
-            holds[op->parent->index] = true;
-    }
-    return holds;
-}
-
-static bool is_users(pl_lint *lint, const pl_aggregation *steps) {
-    const bool *holds_set_operation = lint->state =
-        lint->state ? lint->state : find_set_operations(lint->analysis->plan);
-    // Under an Expand it is a ROLLUP, or Spark's way to several DISTINCT functions.
-    if (pl_op_is(pl_skip_selection(pl_op_input(steps->first, 0)), PL_OP_EXPAND))
-        return false;
-    pl_op *above = pl_op_skip_up(pl_op_consumer(steps->last));
-    return !holds_set_operation[steps->last->index] &&
-           !(pl_op_has(above, PL_IS_JOIN) && pl_may_be_set_operation(above));
-}
-
 // A step that the distinct's shuffle serves would need that shuffle itself. An aggregate drops duplicates before its
 // own shuffle, but a window or a repartition would move them all.
 static bool helps_absorber(pl_lint *lint, const distinct *found) {
@@ -165,9 +142,9 @@ static bool helps_absorber(pl_lint *lint, const distinct *found) {
 
 static distinct judge(pl_lint *lint, pl_aggregation steps) {
     distinct found = {steps, absorber_after(lint->analysis, steps.last)};
-    if (found.absorber &&
-        (helps_absorber(lint, &found) || !is_users(lint, &steps) || !is_plain(lint->analysis, steps.last, PL_OUTPUT) ||
-         pl_has_few_rows(pl_statistics_of(lint->analysis, pl_op_input(steps.first, 0)))))
+    if (found.absorber && (helps_absorber(lint, &found) || !pl_is_users_distinct(lint, &steps) ||
+                           !is_plain(lint->analysis, steps.last, PL_OUTPUT) ||
+                           pl_has_few_rows(pl_statistics_of(lint->analysis, pl_op_input(steps.first, 0)))))
         found.absorber = NULL;
     return found;
 }
@@ -217,6 +194,7 @@ static void report(pl_lint *lint, const distinct *found) {
     pl_fix_add_remark(arena, &finding->fix,
                       pl_op_is(pl_skip_selection(input), PL_OP_UNION) ? "in SQL, write UNION ALL or drop the DISTINCT"
                                                                       : "in SQL, drop the DISTINCT");
+    pl_fix_add_remark(arena, &finding->fix, "for a groupBy whose aggregates go unused, select its keys");
     if (pl_op_is(found->absorber, PL_OP_WINDOW) && pl_measured_rows(lint->analysis, input) < 0)
         pl_fix_add_remark(arena, &finding->fix,
                           "keep it if most rows are duplicates, which the window would have to sort");

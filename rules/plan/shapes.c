@@ -1,5 +1,6 @@
 #include "shapes.h"
 
+#include "analysis/joins.h"
 #include "analysis/stages.h"
 #include "analysis/statistics.h"
 #include "analysis/tables.h"
@@ -48,4 +49,27 @@ const char *pl_show_keys(pl_lint *lint, const pl_op *op, const pl_exprs *keys) {
 
 const char *pl_name_step(const pl_op *step) {
     return pl_op_is(step, PL_OP_WINDOW) ? "window" : pl_op_has(step, PL_IS_JOIN) ? "join" : "aggregate";
+}
+
+// INTERSECT and EXCEPT end in a distinct that the user did not write, and Spark may push their join far below it.
+static bool *find_set_operations(const pl_plan *plan) {
+    bool *holds = PL_NEW_ARRAY(plan->arena, bool, plan->ops.count);
+    for (size_t i = plan->ops.count; i-- > 0;) {
+        pl_op *op = plan->ops.items[i];
+        holds[i] |= pl_op_has(op, PL_IS_JOIN) && pl_may_be_set_operation(op);
+        if (holds[i] && pl_op_consumer(op) && !pl_op_is(op->parent, PL_OP_UNION))
+            holds[op->parent->index] = true;
+    }
+    return holds;
+}
+
+bool pl_is_users_distinct(pl_lint *lint, const pl_aggregation *steps) {
+    const bool *holds_set_operation = lint->state =
+        lint->state ? lint->state : find_set_operations(lint->analysis->plan);
+    // Under an Expand it is a ROLLUP, or Spark's way to several DISTINCT functions.
+    if (pl_op_is(pl_skip_selection(pl_op_input(steps->first, 0)), PL_OP_EXPAND))
+        return false;
+    pl_op *above = pl_op_skip_up(pl_op_consumer(steps->last));
+    return !holds_set_operation[steps->last->index] &&
+           !(pl_op_has(above, PL_IS_JOIN) && pl_may_be_set_operation(above));
 }

@@ -2,7 +2,11 @@
 #ifndef PL_RULES_SHAPES_H
 #define PL_RULES_SHAPES_H
 
+#include "analysis/aggregation.h"
 #include "lint/rule.h"
+
+// Whether the user wrote this aggregation without functions, and not Spark. It takes the lint's `state`.
+bool pl_is_users_distinct(pl_lint *lint, const pl_aggregation *steps);
 
 // Whether the rows of `op` are too few to matter: beside the rest of the query, or whatever the data. A run that is
 // small all over, as a test is, says nothing of that.

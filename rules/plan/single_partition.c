@@ -106,6 +106,11 @@ static bool is_aggregate_or_keyless_window(pl_analysis *analysis, pl_op *op) {
     return pl_op_has(op, PL_IS_AGGREGATE) || (pl_op_is(op, PL_OP_WINDOW) && has_no_key(op));
 }
 
+static bool is_coalesce_to_one(pl_analysis *analysis, pl_op *op) {
+    (void)analysis;
+    return pl_op_is(op, PL_OP_COALESCE) && pl_arguments_of(op)->num_partitions == 1;
+}
+
 static one_task decide_step(pl_analysis *analysis, pl_op *step) {
     const pl_work *work = pl_work_of(analysis, pl_op_input(step, 0));
     pl_op *next = pl_next_step(analysis, step);
@@ -204,9 +209,12 @@ static pl_fix advise(pl_lint *lint, const one_task *found) {
                       step));
     pl_fix fix =
         pl_exact_fix(lint->arena, found->cause == EARLY_STEP ? PL_MORE_TASKS : 0, pl_remove_step(found->op, step));
+    pl_op *later = pl_find_between(lint->analysis, found->op, NULL, is_coalesce_to_one);
+    if (later) // left by itself, it would pull the same work into its task
+        pl_fix_add_edit(lint->arena, &fix, pl_replace_step(later, "the later .coalesce(1)", ".repartition(1)"));
     pl_fix_assume(lint->arena, &fix, found->cause == LAST_STEP ? "the result need not be one file" : NULL);
     pl_fix_mind_order(lint->analysis, &fix, found->op);
-    if (found->cause == EARLY_STEP && fix.applicability != PL_FIX_MANUAL)
+    if (found->cause == EARLY_STEP && !later && fix.applicability != PL_FIX_MANUAL)
         pl_fix_add_remark(
             lint->arena, &fix,
             "if you need one file, end with .repartition(1), and sort after it with .sortWithinPartitions");

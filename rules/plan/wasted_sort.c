@@ -1,4 +1,5 @@
 #include "analysis/describe.h"
+#include "analysis/joins.h"
 #include "analysis/order.h"
 #include "analysis/place.h"
 #include "analysis/tables.h"
@@ -63,6 +64,11 @@ static const char *name_step(const wasted_sort *found) {
     return found->is_global ? "this .orderBy(...) or ORDER BY" : "this .sortWithinPartitions(...) or SORT BY";
 }
 
+// An aggregate that the sort's partitioning serves would add a shuffle of its own.
+static bool saves_shuffle(pl_lint *lint, const wasted_sort *found) {
+    return found->is_global && !pl_partitioning_user(lint->analysis, found->sort);
+}
+
 // In one partition, a local sort gives the order that the user asked for.
 static pl_fix advise_move(pl_lint *lint, const wasted_sort *found, const char *keys) {
     pl_fix fix = pl_exact_fix(lint->arena, PL_FEWER_SHUFFLES, pl_remove_step(found->sort, name_step(found)));
@@ -89,7 +95,7 @@ static pl_fix advise(pl_lint *lint, const wasted_sort *found) {
         pl_shuffle_partitioning(found->shuffle).count == 1 &&
         pl_op_skip_up(pl_op_consumer(found->sort)) == found->shuffle)
         return advise_move(lint, found, keys);
-    pl_fix fix = pl_exact_fix(arena, PL_FEWER_SORTS | (found->is_global ? PL_FEWER_SHUFFLES : 0),
+    pl_fix fix = pl_exact_fix(arena, PL_FEWER_SORTS | (saves_shuffle(lint, found) ? PL_FEWER_SHUFFLES : 0),
                               pl_remove_step(found->sort, name_step(found)));
     pl_fix_mind_order(lint->analysis, &fix, found->sort);
     if (fix.applicability == PL_FIX_MANUAL)
@@ -119,6 +125,7 @@ static void report(pl_lint *lint, const wasted_sort *found) {
                               pl_describe_rows(analysis, sort));
     finding->fix = advise(lint, found);
     const char *gain = !found->is_global                        ? "one sort fewer"
+                       : !saves_shuffle(lint, found)            ? "one sort and one sampling job fewer"
                        : finding->fix.promises & PL_FEWER_SORTS ? "one sort, one shuffle and one sampling job fewer"
                                                                 : "one shuffle and one sampling job fewer";
     if (finding->fix.promises)

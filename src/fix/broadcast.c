@@ -67,20 +67,24 @@ static pl_fix advise_set_operation(pl_arena *arena, pl_op *join) {
                   is_anti ? "EXCEPT or .subtract()" : "INTERSECT", is_anti ? "left_anti" : "left_semi"));
 }
 
+void pl_fix_drop_repartitions(pl_analysis *analysis, pl_fix *fix, pl_op *join) {
+    for (size_t input = 0; input < 2; input++) {
+        pl_op *shuffle = repartition_for(analysis, join, input);
+        if (!shuffle)
+            continue;
+        const char *call = pl_name_repartition(analysis, shuffle);
+        pl_fix_add_edit(analysis->arena, fix,
+                        pl_reword(pl_remove_step(shuffle, call), pl_format(analysis->arena, "remove %s from %s", call,
+                                                                           pl_name_rows(analysis, shuffle))));
+    }
+}
+
 pl_fix pl_broadcast_fix(pl_analysis *analysis, pl_op *join, size_t side) {
     if (pl_may_be_set_operation(join))
         return advise_set_operation(analysis->arena, join);
     bool saves_shuffle = pl_broadcast_saves_shuffle(analysis, join, 0) || pl_broadcast_saves_shuffle(analysis, join, 1);
     pl_fix fix =
         pl_exact_fix(analysis->arena, saves_shuffle ? PL_FEWER_SHUFFLES : 0, pl_broadcast_hint(analysis, join, side));
-    for (size_t input = 0; input < 2; input++) {
-        pl_op *shuffle = repartition_for(analysis, join, input);
-        if (!shuffle)
-            continue;
-        const char *call = pl_name_repartition(analysis, shuffle);
-        pl_fix_add_edit(analysis->arena, &fix,
-                        pl_reword(pl_remove_step(shuffle, call), pl_format(analysis->arena, "remove %s from %s", call,
-                                                                           pl_name_rows(analysis, shuffle))));
-    }
+    pl_fix_drop_repartitions(analysis, &fix, join);
     return fix;
 }

@@ -19,4 +19,7 @@ pl_fix_edit pl_broadcast_hint(pl_analysis *analysis, pl_op *join, size_t side);
 // or INTERSECT. The caller has yet to call pl_fix_mind_order.
 pl_fix pl_broadcast_fix(pl_analysis *analysis, pl_op *join, size_t side);
 
+// Adds the removal of each repartition that only feeds the join, and that its new strategy would throw away.
+void pl_fix_drop_repartitions(pl_analysis *analysis, pl_fix *fix, pl_op *join);
+
 #endif

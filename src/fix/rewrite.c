@@ -17,7 +17,7 @@ static const char *rewrite_term(pl_rewriter *rewriter, const pl_expr *term);
 static const char *respell(pl_rewriter *rewriter, pl_test test) {
     pl_note_days(rewriter, test);
     return pl_rewriter_compare(rewriter, test.subject, test.op,
-                               pl_sql_literal(rewriter->arena, pl_rewriter_type(rewriter, test.subject), test.value));
+                               pl_rewriter_literal(rewriter, pl_rewriter_type(rewriter, test.subject), test.value));
 }
 
 static const char *null_test(pl_rewriter *rewriter, const pl_expr *column, bool is_null) {
@@ -62,7 +62,7 @@ static defaulted read_default(const pl_rewriter *rewriter, const pl_expr *call) 
     const pl_data_type *wider = pl_cast_type(rewriter->arena, call->first);
     if (pl_type_is_known(wider) && pl_type_widens(pl_rewriter_type(rewriter, call->first->first), wider))
         found = (defaulted){call->first->first, wider, found.constant};
-    return pl_sql_literal(rewriter->arena, found.type, found.constant) ? found : (defaulted){0};
+    return pl_rewriter_literal(rewriter, found.type, found.constant) ? found : (defaulted){0};
 }
 
 static const char *rewrite_default(pl_rewriter *rewriter, defaulted subject, const char *op, pl_str value) {
@@ -70,7 +70,7 @@ static const char *rewrite_default(pl_rewriter *rewriter, defaulted subject, con
     if (!order_literals(rewriter->arena, subject.type, subject.constant, value, &order))
         return NULL;
     const char *bare =
-        pl_rewriter_compare(rewriter, subject.column, op, pl_sql_literal(rewriter->arena, subject.type, value));
+        pl_rewriter_compare(rewriter, subject.column, op, pl_rewriter_literal(rewriter, subject.type, value));
     return add_null_case(rewriter, subject.column, bare, strchr(op, order < 0 ? '<' : order > 0 ? '>' : '=') != NULL);
 }
 
@@ -137,7 +137,7 @@ static const char *rewrite_default_values(pl_rewriter *rewriter, defaulted subje
     for (const pl_expr *value = values->first; value; value = value->next) {
         int order;
         if (!is_value(value) || !order_literals(rewriter->arena, subject.type, subject.constant, value->text, &order) ||
-            !add_part(&literals, ", ", pl_sql_literal(rewriter->arena, subject.type, value->text)))
+            !add_part(&literals, ", ", pl_rewriter_literal(rewriter, subject.type, value->text)))
             return NULL;
         null_passes |= order == 0;
     }

@@ -136,7 +136,7 @@ static const char *start_of_day(pl_rewriter *rewriter, const timeline *line, con
         text = pl_format(arena, "%s 00:00:00", text);
     }
     if (!line->units_a_second)
-        return pl_sql_literal(arena, line->type, pl_str_of(text));
+        return pl_rewriter_literal(rewriter, line->type, pl_str_of(text));
     const char *seconds = pl_format(arena, "unix_timestamp(TIMESTAMP '%s')", text);
     return line->units_a_second == 1 ? seconds
                                      : pl_format(arena, "%s * %lld", seconds, (long long)line->units_a_second);
@@ -195,7 +195,7 @@ void pl_note_days(pl_rewriter *rewriter, pl_test test) {
 static const char *compare_literal(pl_rewriter *rewriter, pl_test test) {
     pl_note_days(rewriter, test);
     return pl_rewriter_compare(rewriter, test.subject, test.op,
-                               pl_sql_literal(rewriter->arena, pl_rewriter_type(rewriter, test.subject), test.value));
+                               pl_rewriter_literal(rewriter, pl_rewriter_type(rewriter, test.subject), test.value));
 }
 
 // A date or timestamp that is cast to meet a string, as Spark 2 does for any comparison, and Spark 3 for IN.

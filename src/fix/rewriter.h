@@ -51,6 +51,9 @@ const char *pl_rewrite_match(pl_rewriter *rewriter, const pl_expr *term);
 
 // The name by which a test reads a column.
 const char *pl_rewriter_use(pl_rewriter *rewriter, const pl_expr *column);
+// NULL for a day from 1582-10-05 to 14. Spark pushes constants down in Java's old calendar, which lacks those days, and
+// the source then skips rows that match.
+const char *pl_rewriter_literal(const pl_rewriter *rewriter, const pl_data_type *type, pl_str value);
 // Writes "column op value". NULL if `value` is.
 const char *pl_rewriter_compare(pl_rewriter *rewriter, const pl_expr *column, const char *op, const char *value);
 // "a AND b" and "(a OR b)". NULL if either is.

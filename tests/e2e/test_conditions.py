@@ -316,3 +316,9 @@ def test_pruning_by_the_same_period(partitions, condition, added):
 )
 def test_pruning_by_a_condition_that_came_too_late(plan, fix):
     assert [fix in finding["fix"] for finding in fired(PRUNING, plan)] == [True] * bool(fix)
+
+
+@pytest.mark.parametrize(("day", "has_rewrite"), [("03", True), ("04", False), ("14", False), ("15", True)])
+def test_no_bound_falls_on_a_day_that_spark_cannot_push_down(day, has_rewrite):
+    finding = only(PUSHDOWN, filtered(f"(date_format(t#5, yyyyMMdd, Some(UTC)) = 158210{day})"))
+    assert bool(finding["rewrite"]) == has_rewrite

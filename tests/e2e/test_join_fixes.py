@@ -250,3 +250,17 @@ def test_not_in_takes_no_hint():
     plan = Op("BroadcastHashJoin [k#1], [id#11], LeftAnti, BuildRight, true", CLICKS, built)
     finding = only("large-broadcast", plan, "--table-size", "users=1g")
     assert finding["applicability"] == "manual" and "NOT EXISTS" in finding["fix"]
+
+
+def test_a_merge_hint_takes_the_repartition_that_it_would_throw_away():
+    built = chain("BroadcastExchange HashedRelationBroadcastMode(List(input[0, int, true]),false)", USERS)
+    streamed = chain("Exchange RoundRobinPartitioning(4), REPARTITION_BY_NUM", CLICKS)
+    plan = Op("BroadcastHashJoin [k#1], [id#11], LeftOuter, BuildRight, false", streamed, built)
+    finding = only("large-broadcast", plan, "--table-size", "users=1g")
+    assert [edit["action"] for edit in finding["edits"]] == ["insert-before", "remove"]
+
+
+@pytest.mark.parametrize(("above", "count"), [([], 1), (["Generate explode(tags#3), [k#1], false, [e#9]"], 0)])
+def test_no_hint_where_the_shuffle_spreads_one_task_for_an_explode(above, count):
+    plan = chain(*above, merged(left=hashed("k#1", chain("Coalesce 1", CLICKS))))
+    assert len(fired("missed-broadcast", plan, *SMALL_USERS)) == count

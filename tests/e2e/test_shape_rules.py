@@ -565,3 +565,18 @@ def test_plans_with_parts_emptied_or_swapped_are_still_judged(tmp_path):
         part, other = choices.choice(parts), choices.choice(["", "", choices.choice(parts)[0]])
         (tmp_path / f"{number}.txt").write_text(plan[: part.start()] + other + plan[part.end() :])
     assert {each["rule"] for each in report(tmp_path, "--select", ",".join(rules))["findings"]} == set(rules)
+
+
+@pytest.mark.parametrize(("is_intersection", "count"), [(False, 1), (True, 0)])
+def test_the_distinct_of_an_intersection_is_no_group_by_to_replace(is_intersection, count):
+    plan = group(
+        "k#1",
+        "",
+        chain(
+            EXPLODE,
+            Op(SEMI_JOIN, ORDERS, chain("BroadcastExchange IdentityBroadcastMode", USERS))
+            if is_intersection
+            else ORDERS,
+        ),
+    )
+    assert len(fired(REGROUP, plan)) == count

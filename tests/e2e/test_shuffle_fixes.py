@@ -149,3 +149,16 @@ def test_a_repeated_shuffle_keeps_its_released_fingerprint(partitioning, stored)
     line = f"Exchange {partitioning}, REPARTITION_BY_NUM"
     copies = (chain(line.replace("%s", n), table("orders", f"k#{n}:int")) for n in "12")
     assert only("repeated-subplan", Op("Union", *copies))["fingerprint"] == stored
+
+
+def test_of_two_steps_into_one_partition_the_fix_changes_both():
+    finding = only("single-partition", chain(WRITE, "Coalesce 1", COMPUTED, "Coalesce 1", ORDERS))
+    assert finding["fix"] == "remove .coalesce(1), and replace the later .coalesce(1) with .repartition(1)"
+
+
+@pytest.mark.parametrize(
+    ("between", "saves_shuffle"), [([], True), (["HashAggregate(keys=[n#3, k#1], functions=[])"] * 2, False)]
+)
+def test_a_sort_whose_partitioning_serves_an_aggregate_saves_no_shuffle(between, saves_shuffle):
+    finding = only("wasted-sort", counted(chain(*between, SORT, RANGE, ORDERS)))
+    assert ("fewer-shuffles" in finding["promises"]) == ("shuffle" in finding["gain"]) == saves_shuffle
