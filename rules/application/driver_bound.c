@@ -56,7 +56,7 @@ static bool find_wait(const pl_lint *lint, const pl_query *query, wait *found) {
 }
 
 static void explain_commit(pl_lint *lint, pl_finding *finding, const wait *found) {
-    const char *committer = pl_advise_committer(lint->app, lint->query);
+    const char *committer = pl_advise_committer(lint->arena, lint->app, lint->query);
     if (found->written_files > 0)
         finding->likely_cause =
             pl_format(lint->arena, "the driver moves %s into place and registers their partitions, one by one",

@@ -18,6 +18,12 @@ static bool has_steps_of(const pl_digest *whole, const pl_digest *part) {
     return part->steps.count > 0;
 }
 
+// Whether nothing that either reads was written between them. One may read more tables than the other.
+static bool read_the_same_data(const pl_app *app, const uint64_t *versions, size_t a, size_t b) {
+    uint64_t earlier = (uint64_t)app->queries.items[a < b ? a : b]->id;
+    return versions[a] <= earlier && versions[b] <= earlier;
+}
+
 // A count needs no columns, so Spark prunes its plan, and no subtree of it need equal one of the query that it
 // precedes.
 static const pl_query *find_twin_of_count(const pl_app *app, const uint64_t *versions, size_t place) {
@@ -25,8 +31,8 @@ static const pl_query *find_twin_of_count(const pl_app *app, const uint64_t *ver
     for (size_t step = 0; count->is_count && count->does_work && step < 2 * (size_t)NEARBY_QUERIES; step++) {
         size_t other = step < NEARBY_QUERIES ? place + 1 + step : place - 1 - (step - NEARBY_QUERIES);
         const pl_digest *digest = other < app->queries.count ? app->queries.items[other]->digest : NULL;
-        if (digest && !digest->is_count && !digest->is_partial_read && versions[other] == versions[place] &&
-            has_steps_of(digest, count))
+        if (digest && !digest->is_count && !digest->is_partial_read &&
+            read_the_same_data(app, versions, place, other) && has_steps_of(digest, count))
             return app->queries.items[other];
     }
     return NULL;

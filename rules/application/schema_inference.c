@@ -1,6 +1,10 @@
 #include "base/units.h"
 #include "lint/runtime.h"
 
+enum {
+    FEW_RECORDS = 1000
+};
+
 static void report(pl_lint *lint, const pl_stage *stage) {
     pl_arena *arena = lint->arena;
     const pl_metrics *total = &stage->total;
@@ -8,7 +12,7 @@ static void report(pl_lint *lint, const pl_stage *stage) {
     finding->message = pl_format(arena, "%s reads %s only to infer a schema", pl_name_stage(arena, stage, NULL),
                                  pl_format_bytes(arena, (double)total->input_bytes));
     finding->cost =
-        pl_format(arena, "%s are parsed once more than the queries need, in %s",
+        pl_format(arena, "%s are read once more than the queries need, in %s",
                   pl_format_plural(arena, (double)total->input_rows, "record"), pl_describe_time(arena, total));
     finding->fix.text = "print df.schema.simpleString() once, and pass that text to .schema(...) before the read; new "
                         "columns in later files are then ignored, and a value of another type is read as NULL";
@@ -18,7 +22,10 @@ static void report(pl_lint *lint, const pl_stage *stage) {
 }
 
 static void check_stage(pl_lint *lint, const pl_stage *stage) {
-    if (stage->infers_schema && stage->total.input_bytes)
+    // A program may meet more data on another day, but a look at a few records in a shell is what inference is for.
+    bool is_a_look = lint->app->platform.is_interactive && stage->total.input_rows < FEW_RECORDS &&
+                     stage->total.input_bytes < (int64_t)PL_MIB;
+    if (stage->infers_schema && stage->total.input_bytes && !is_a_look)
         report(lint, stage);
 }
 

@@ -97,6 +97,8 @@ static pl_finding *report(pl_lint *lint, const oversized *found) {
     finding->gain = pl_format(arena, "partitions of about %s, if the keys are many and even",
                               pl_format_bytes(arena, found->bytes / good_count(found->bytes)));
     finding->bytes = found->bytes;
+    if (found->spill_bytes == 0)
+        finding->severity = PL_INFO;
     return finding;
 }
 

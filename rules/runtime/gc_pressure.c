@@ -4,16 +4,22 @@
 #include "lint/runtime.h"
 
 #define SHARE 0.1               // of a stage
+#define SHARE_OF_AMPLE_HEAP 0.2 // no setting helps then, and it takes more to be worth rewriting code
 #define AMPLE_HEAP (4 * PL_GIB) // for each core
 
-static bool is_under_pressure(const pl_stage *stage) {
+static bool has_ample_heap(const pl_app *app) {
+    return pl_heap_bytes(app) / pl_executor_cores(app) >= AMPLE_HEAP;
+}
+
+static bool is_under_pressure(const pl_app *app, const pl_stage *stage) {
     double gc = (double)stage->total.gc_ms, all = (double)stage->total.run_ms;
     // Spark also counts the pauses while a task is unpacked, which is no part of its task time.
-    return gc <= all && gc > SHARE * (all + (double)stage->total.setup_ms);
+    return gc <= all &&
+           gc > (has_ample_heap(app) ? SHARE_OF_AMPLE_HEAP : SHARE) * (all + (double)stage->total.setup_ms);
 }
 
 static const char *advise(pl_arena *arena, const pl_app *app) {
-    if (pl_heap_bytes(app) / pl_executor_cores(app) >= AMPLE_HEAP)
+    if (has_ample_heap(app))
         return "the heap is ample, so make fewer objects: use built-in functions in place of RDDs, typed maps and "
                "collect_list, and cache serialized";
     const char *larger = pl_advise_larger_heap(arena, app), *fewer = pl_advise_fewer_tasks_at_once(arena, app);
@@ -38,7 +44,7 @@ static void report(pl_lint *lint, const pl_stage *stage) {
 }
 
 static void check_stage(pl_lint *lint, const pl_stage *stage) {
-    if (is_under_pressure(stage))
+    if (is_under_pressure(lint->app, stage))
         report(lint, stage);
 }
 

@@ -33,11 +33,11 @@ void pl_platform_note(pl_platform *platform, pl_str name, pl_str value) {
         platform->vendor = PL_EMR;
     else if (pl_str_starts(name, "spark.dataproc."))
         platform->vendor = PL_DATAPROC;
+    else if (pl_str_is(name, "spark.databricks.clusterSource"))
+        platform->is_interactive |= pl_str_is(value, "UI") || pl_str_is(value, "API"); // an all-purpose cluster
     // Delta's settings start with "spark.databricks." everywhere, so only these tell.
-    if (pl_str_eat(&name, "spark.databricks.clusterUsageTags.")) {
+    else if (pl_str_starts(name, "spark.databricks.clusterUsageTags."))
         platform->vendor = PL_DATABRICKS;
-        platform->is_interactive |= pl_str_is(name, "clusterSource") && !pl_str_is(value, "JOB");
-    }
 }
 
 const char *pl_platform_name(pl_arena *arena, const pl_platform *platform) {

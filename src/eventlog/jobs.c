@@ -3,6 +3,10 @@
 #include "eventlog/skim.h"
 #include "eventlog/state.h"
 
+enum {
+    MAX_DISORDER_MS = 10 * 60 * 1000
+};
+
 static int64_t number_at(pl_str json, const char *quoted_key) {
     return pl_skim_number_or(pl_skim_find(json, quoted_key), 0);
 }
@@ -42,6 +46,9 @@ bool pl_on_job_start(pl_eventlog *log, pl_str line) {
     job->description = job->query ? "" : text_at(log, stage_ids, "\"spark.job.description\"");
     job->lists_files = pl_str_starts(pl_str_of(job->description), "Listing leaf files");
     job->start = pl_note_instant(log, number_at(line, "\"Submission Time\""));
+    // A job is logged as it starts. If earlier events lie far ahead of it, their clock was wrong or has been set back.
+    if (job->start && log->app->end - job->start > MAX_DISORDER_MS)
+        log->app->end = job->start;
     if (job->query) {
         pl_join_stream(job->query, job->query->stream ? NULL : stream_of(log, stage_ids));
         pl_note_query_idle(log, job->query, job->start);

@@ -17,8 +17,9 @@ typedef struct skewed {
 // AQE splits only a join that reads two shuffles which Spark added for it.
 static bool can_be_split(const skewed *self, pl_op *join) {
     const pl_arguments *arguments = pl_arguments_of(join);
-    if (!pl_app_spark_at_least(self->app, 3, 0) || self->stage->query->stream || arguments->is_skewed ||
-        arguments->join_type == PL_JOIN_FULL_OUTER)
+    if (!pl_app_spark_at_least(self->app, 3, pl_op_is(join, PL_OP_SORT_MERGE_JOIN) ? 0 : 2) ||
+        self->stage->query->stream || arguments->is_skewed || arguments->join_type == PL_JOIN_FULL_OUTER ||
+        arguments->join_type == PL_JOIN_EXISTENCE)
         return false;
     PL_EACH (i, join->inputs) {
         pl_op *input = join->inputs.items[i];
@@ -107,13 +108,15 @@ static const char *advise_shuffle(const skewed *self, pl_op *op, pl_op *shuffle,
     if (pl_op_is(op, PL_OP_WINDOW))
         return WINDOW_ADVICE;
     if (shuffle && pl_arguments_of(shuffle)->origin > PL_ORIGIN_REQUIRED)
-        return pl_format(self->arena, "repartition by more columns than %s%s", key,
-                         pl_app_spark_at_least(self->app, 3, 3) && pl_app_uses_aqe(self->app, self->stage->query)
-                             ? "; before a write, use .hint(\"rebalance\", ...), which splits large partitions"
-                             : "");
-    return pl_format(self->arena,
-                     "group by %s and a salt such as (F.rand() * 16).cast(\"int\") first, then combine the groups",
-                     key);
+        return pl_format(
+            self->arena, "repartition by more columns than %s%s", key,
+            pl_app_spark_at_least(self->app, 3, 2) && pl_app_uses_aqe(self->app, self->stage->query)
+                ? "; before a write, select with the SQL hint /*+ REBALANCE(...) */, which splits large partitions"
+                : "");
+    // A random salt would send rows elsewhere when a task runs again, and so lose or double them.
+    return pl_format(
+        self->arena,
+        "group by %s and a salt such as F.hash(a_column_with_many_values) %% 16 first, then combine the groups", key);
 }
 
 pl_remedy pl_remedy_for_skew(pl_arena *arena, const pl_app *app, pl_analysis *analysis, const pl_stage *stage) {
@@ -121,6 +124,8 @@ pl_remedy pl_remedy_for_skew(pl_arena *arena, const pl_app *app, pl_analysis *an
     pl_op *op = pl_stage_subject(analysis, stage), *shuffle = pl_stage_shuffle(analysis, stage);
     if (pl_op_is_shuffle_join(op))
         return for_join(&self, op);
+    if (!pl_has_read_rows(&stage->total) && !stage->total.shuffle_read_bytes)
+        return (pl_remedy){NULL, "give the stage's partitions even shares of the work"};
     if (stage->slowest.shuffle_read_bytes < stage->slowest.input_bytes || !stage->slowest.shuffle_read_bytes)
         return (pl_remedy){
             "one file, row group or source partition is far larger than the rest, and cannot be split",

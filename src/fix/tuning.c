@@ -49,6 +49,18 @@ static const char *either(pl_arena *arena, const char *first, const char *second
     return second ? pl_format(arena, "%s, or %s", first, second) : first;
 }
 
+// The memory that an executor's container has beside the heap.
+static double overhead_bytes(const pl_app *app) {
+    // Kubernetes gives PySpark 0.4 by default, and EMR sets a factor of its own.
+    double factor = app->platform.manager == PL_KUBERNETES
+                        ? pl_app_setting_number(app, NULL, "spark.kubernetes.memoryOverheadFactor", 0.4)
+                        : pl_app_setting_number(app, NULL, "spark.yarn.executor.memoryOverheadFactor", 0.1);
+    double usual = pl_heap_bytes(app) * pl_app_setting_number(app, NULL, "spark.executor.memoryOverheadFactor", factor);
+    usual =
+        pl_app_memory_setting(app, "spark.yarn.executor.memoryOverhead", usual > MIN_OVERHEAD ? usual : MIN_OVERHEAD);
+    return pl_app_memory_setting(app, "spark.executor.memoryOverhead", usual);
+}
+
 const char *pl_advise_process_memory(pl_arena *arena, const pl_app *app) {
     const char *fewer = pl_advise_fewer_tasks_at_once(arena, app);
     if (is_databricks(app))
@@ -60,15 +72,12 @@ const char *pl_advise_process_memory(pl_arena *arena, const pl_app *app) {
             "if the kernel's log (dmesg) shows its OOM killer, leave more of the machine's memory outside the "
             "heap, for Python workers and other processes",
             fewer);
-    double usual = pl_heap_bytes(app) * pl_app_setting_number(app, NULL, "spark.executor.memoryOverheadFactor", 0.1);
-    double overhead =
-        pl_app_memory_setting(app, "spark.executor.memoryOverhead", usual > MIN_OVERHEAD ? usual : MIN_OVERHEAD);
-    // For PySpark, Kubernetes' own default is four times the usual one.
-    double times =
-        app->platform.manager == PL_KUBERNETES && !pl_app_setting(app, NULL, "spark.executor.memoryOverhead") ? 6 : 2;
+    // With a limit of their own, Python workers are added to the container apart from the overhead.
+    bool covers_python = !pl_app_setting(app, NULL, "spark.executor.pyspark.memory");
     return either(arena,
-                  pl_format(arena, "set spark.executor.memoryOverhead=%s, which also covers Python workers",
-                            pl_size_setting(arena, times * overhead)),
+                  pl_format(arena, "set spark.executor.memoryOverhead=%s%s",
+                            pl_size_setting(arena, 2 * overhead_bytes(app)),
+                            covers_python ? ", which also covers Python workers" : ""),
                   fewer);
 }
 
@@ -111,14 +120,23 @@ const char *pl_advise_steady_nodes(const pl_app *app) {
     }
 }
 
+// Whether dynamic allocation's minimum accounts for half of the executors that were never given back.
+static bool is_held_by_minimum(const pl_app *app) {
+    double minimum = pl_app_setting_number(app, NULL, "spark.dynamicAllocation.minExecutors", 0), kept = 0;
+    PL_EACH (i, app->executors)
+        kept += !app->executors.items[i]->removed;
+    return minimum > 0 && 2 * minimum >= kept;
+}
+
 const char *pl_advise_releasing_executors(const pl_app *app) {
-    // Databricks scales whole clusters itself, and Spark refuses a barrier stage under dynamic allocation.
+    // A barrier stage needs all its executors at once, so Spark refuses it under dynamic allocation.
+    if (app->platform.has_barrier_stages)
+        return is_databricks(app) ? "run the driver's own work as another job, on a single node"
+                                  : "call spark.stop() before the driver's own work, or run that work as another job";
     if (is_databricks(app))
         return "turn on the cluster's autoscaling, or lower its minimum number of workers";
-    if (app->platform.has_barrier_stages)
-        return "call spark.stop() before the driver's own work, or run that work as another job";
     if (is_on(app, "spark.dynamicAllocation.enabled")) {
-        if (pl_app_setting_number(app, NULL, "spark.dynamicAllocation.minExecutors", 0) > 0)
+        if (is_held_by_minimum(app))
             return "set spark.dynamicAllocation.minExecutors=0";
         if (app->caches.count && !pl_app_setting(app, NULL, "spark.dynamicAllocation.cachedExecutorIdleTimeout"))
             return "set spark.dynamicAllocation.cachedExecutorIdleTimeout=5min, as an executor with cached blocks is "
@@ -126,7 +144,7 @@ const char *pl_advise_releasing_executors(const pl_app *app) {
         if (!is_on(app, "spark.shuffle.service.enabled") &&
             !pl_app_setting(app, NULL, "spark.dynamicAllocation.shuffleTracking.timeout"))
             return "set spark.dynamicAllocation.shuffleTracking.timeout=5min, as an executor with shuffle files is "
-                   "otherwise kept for ever";
+                   "otherwise kept until the driver collects that shuffle as garbage";
         return "lower spark.dynamicAllocation.executorIdleTimeout or spark.dynamicAllocation.maxExecutors";
     }
     // Shuffle tracking came in Spark 3.0, and is on by default from 3.4.
@@ -137,11 +155,17 @@ const char *pl_advise_releasing_executors(const pl_app *app) {
                : "call spark.stop() before the driver's own work";
 }
 
-const char *pl_advise_committer(const pl_app *app, const pl_query *query) {
+const char *pl_advise_committer(pl_arena *arena, const pl_app *app, const pl_query *query) {
     const char *committer = pl_app_setting(app, query, "spark.hadoop.fs.s3a.committer.name");
-    if (app->platform.vendor != PL_NO_VENDOR || !pl_str_starts(pl_str_of(query->target), "s3a://") ||
-        (committer && strcmp(committer, "file") != 0))
+    pl_str path = pl_str_of(query->target);
+    // The magic committer refuses a dynamic partition overwrite.
+    if (app->platform.vendor != PL_NO_VENDOR || !pl_str_eat(&path, "s3a://") || !pl_app_spark_at_least(app, 3, 2) ||
+        (committer && strcmp(committer, "file") != 0) ||
+        pl_app_setting_is(app, query, "spark.sql.sources.partitionOverwriteMode", "dynamic"))
         return NULL;
-    return "S3 renames a file by copying it, so use the S3A magic committer of the spark-hadoop-cloud module "
-           "(spark.hadoop.fs.s3a.committer.name=magic)";
+    // Spark derives the five settings that it takes from this one. The committer's name alone leaves Parquet as it is.
+    return pl_format(arena,
+                     "S3 renames a file by copying it, so add the spark-hadoop-cloud module and start Spark with "
+                     "spark.hadoop.fs.s3a.bucket.%.*s.committer.magic.enabled=true",
+                     PL_STR_ARG(pl_str_before(path, "/")));
 }

@@ -24,7 +24,7 @@ const char *pl_advise_steady_nodes(const pl_app *app);
 // So that idle executors are given back.
 const char *pl_advise_releasing_executors(const pl_app *app);
 // For a slow commit of files to that path. NULL when the committer is not the matter.
-const char *pl_advise_committer(const pl_app *app, const pl_query *query);
+const char *pl_advise_committer(pl_arena *arena, const pl_app *app, const pl_query *query);
 
 // So that the stage runs as about `count` tasks. `analysis` is NULL outside SQL.
 const char *pl_advise_task_count(pl_arena *arena, const pl_app *app, pl_analysis *analysis, const pl_stage *stage,

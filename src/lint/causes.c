@@ -57,7 +57,25 @@ static bool wrote_for(const pl_finding *write, const pl_finding *symptom) {
            pl_is_same_table(write->query->target, symptom->table);
 }
 
+// Stages whose tiny tasks come from the session's number of shuffle partitions are all mended by one setting.
+static void link_by_shared_setting(pl_arena *arena, const pl_findings *findings) {
+    pl_map by_fix = {0};
+    PL_EACH (i, *findings) {
+        pl_finding *finding = findings->items[i];
+        if (finding->root_cause != PL_CAUSE_TINY_TASKS || finding->folded_into || !finding->query ||
+            !finding->stage->total.shuffle_read_bytes)
+            continue;
+        void **slot = pl_map_slot(arena, &by_fix, pl_hash_str(0, pl_str_of(finding->fix.text)));
+        pl_finding *first = *slot = *slot ? *slot : finding;
+        if (first != finding) {
+            finding->folded_into = first;
+            first->task_ms += finding->task_ms;
+        }
+    }
+}
+
 void pl_link_causes_across_queries(pl_arena *arena, const pl_findings *findings) {
+    link_by_shared_setting(arena, findings);
     PL_EACH (i, *findings) {
         pl_finding *write = findings->items[i];
         double readers_ms = 0;

@@ -1,6 +1,7 @@
 #include "lint/impact.h"
 
 // Shares of the application, with floors below which nothing is worth a reader's time.
+#define DOMINATES 0.25
 #define MATTERS 0.05
 #define WORTH_KNOWING 0.01
 enum {
@@ -166,8 +167,16 @@ static bool is_negligible(const pl_app *app, const pl_finding *finding) {
             (finding->task_ms < FLOOR_MS && finding->task_ms < WORTH_KNOWING * all_task_ms(app)));
 }
 
+// One task may be what the user wants, as for a single file, but not at this price.
+static bool holds_up_the_run(const pl_app *app, const pl_finding *finding) {
+    return finding->root_cause == PL_CAUSE_ONE_PARTITION && finding->wall_ms >= WORTH_KNOWING_FLOOR_MS &&
+           finding->wall_ms >= DOMINATES * (double)app->busy_ms;
+}
+
 bool pl_apply_threshold(const pl_app *app, pl_finding *finding) {
     const pl_check *check = finding->rule->check;
+    if (finding->severity == PL_INFO && holds_up_the_run(app, finding))
+        finding->severity = PL_WARNING;
     if (!app->is_logged || finding->keeps_severity || reaches(app, finding, MATTERS, FLOOR_MS))
         return true;
     finding->severity = PL_INFO;

@@ -65,6 +65,18 @@ def test_a_count_of_something_else_is_not(found, count):
     assert found("recomputed-dataframe", log) == []
 
 
+@pytest.mark.parametrize("orders_change", [False, True])
+def test_a_count_is_recomputed_by_a_query_that_also_reads_a_newer_table(found, orders_change):
+    log = Log()
+    for table in ("orders", "users"):
+        log.query(written(scan("raw", "k#1", 9), f"file:/lake/{table}"), QUICK)
+    log.query(counted(grouped(orders("k#1"), "count(1)")), WORK, QUICK)
+    if orders_change:
+        log.query(written(scan("raw", "k#1", 9), "file:/lake/orders"), QUICK)
+    log.query(written(Op("Union", grouped(orders()), scan("users", "k#5,v#6", 10))), WORK, QUICK)
+    assert len(found("recomputed-dataframe", log)) == (not orders_change)
+
+
 def test_a_shared_subtree_is_one_finding_until_its_table_is_written(found):
     log = Log()
     for n in range(3):
@@ -100,6 +112,15 @@ def test_what_is_no_wasteful_loop(found, rounds, pruning):
 )
 def test_schema_inference_is_told_by_the_method_and_what_it_scans(found, method, rdd, fires):
     log = Log().job(WORK, name=f"{method} at job.py:3", rdds=[{"RDD ID": 1, "Name": rdd}])
+    assert len(found("schema-inference", log)) == fires
+
+
+@pytest.mark.parametrize(
+    "name, rows, fires", [("etl", 5, True), ("Spark shell", 5, False), ("Spark shell", 5000, True)]
+)
+def test_a_shell_may_infer_the_schema_of_a_few_records(found, name, rows, fires):
+    log = Log(settings={"spark.app.name": name})
+    log.job([task(20, scanned=20 * rows, scanned_rows=rows)], name="json at a:3", rdds=[{"RDD ID": 1, "Name": "x"}])
     assert len(found("schema-inference", log)) == fires
 
 

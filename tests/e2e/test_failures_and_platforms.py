@@ -4,8 +4,14 @@ import pytest
 from made_logs import GIB, Log, Op, scan, shuffle, task
 from support import report, run
 
-DATABRICKS = {"spark.master": "spark://a:7077", "spark.databricks.clusterUsageTags.clusterSource": "JOB"}
+DATABRICKS = {
+    "spark.master": "spark://a:7077",
+    "spark.databricks.clusterUsageTags.clusterName": "nightly",
+    "spark.databricks.clusterSource": "JOB",
+}
+DYNAMIC = {"spark.dynamicAllocation.enabled": "true"}
 KUBERNETES, STANDALONE = {"spark.master": "k8s://https://a"}, {"spark.master": "spark://a:7077"}
+HEAP = {"spark.executor.memory": "16g"}
 WORK = [task(60_000)] * 100
 
 
@@ -60,6 +66,17 @@ def test_a_log_that_ends_on_a_straggler_is_a_stuck_job(found, tmp_path):
     assert result["findings"] == [] and any("1 of the 64 tasks" in entry["reason"] for entry in result["unchecked"])
 
 
+def test_a_clock_that_was_set_back_makes_no_task_look_stuck(found):
+    log = cut_before_the_last_task_ends(1500)
+    next(event for event in log.events if event["Event"].endswith("ExecutorAdded"))["Timestamp"] += 86_400_000
+    assert found("task-skew", log, ends=False) == []
+
+
+def test_a_stuck_stage_that_reads_no_file_blames_none(found):
+    (finding,) = found("task-skew", cut_before_the_last_task_ends(600_000), ends=False)
+    assert finding["likely_cause"] is None and "Parquet" not in finding["fix"]
+
+
 def lost(settings, reason):
     return Log(settings=settings).job(
         [task(1000, reason={"Reason": "ExecutorLostFailure", "Loss Reason": reason}), *WORK]
@@ -70,6 +87,10 @@ def lost(settings, reason):
     "settings, reason, says, never",
     [
         ({"spark.executor.memory": "20g"}, "exit code 137", "memoryOverhead=4g", "dmesg"),
+        ({**HEAP, "spark.yarn.executor.memoryOverheadFactor": "0.1875"}, "exit code 137", "Overhead=6g", "dmesg"),
+        ({**HEAP, "spark.yarn.executor.memoryOverhead": "5120"}, "exit code 137", "Overhead=10g", "dmesg"),
+        ({**HEAP, **KUBERNETES, "spark.kubernetes.memoryOverheadFactor": "0.25"}, "OOMKilled", "Overhead=8g", "dmesg"),
+        ({**HEAP, "spark.executor.pyspark.memory": "2g"}, "exit code 137", "memoryOverhead", "Python"),
         (STANDALONE, "Command exited with code 137", "dmesg", "memoryOverhead"),
         (DATABRICKS, "Command exited with code 137", "node type", "memoryOverhead"),
         ({}, "gone", "shuffle.service.enabled", "decommission"),
@@ -95,6 +116,9 @@ def test_a_gpu_gets_no_more_heap(found):
         ({}, False, "dynamicAllocation.enabled=true"),
         ({}, True, "spark.stop()"),
         (DATABRICKS, False, "autoscaling"),
+        (DATABRICKS, True, "as another job"),
+        ({**DATABRICKS, "spark.databricks.clusterSource": "UI"}, False, None),
+        ({**DYNAMIC, "spark.dynamicAllocation.minExecutors": "1"}, False, "minExecutors=0"),
         ({"spark.master": "local[4]"}, False, None),
         ({"spark.app.name": "Spark shell"}, False, None),
     ],
@@ -102,6 +126,28 @@ def test_a_gpu_gets_no_more_heap(found):
 def test_idle_executors_by_platform(found, settings, barrier, fix):
     log = Log(settings=settings).job(WORK, rdds=[{"RDD ID": 1, "Barrier": barrier}]).wait(20 * 60_000)
     assert [fix in finding["fix"] for finding in found("idle-executors", log)] == ([True] if fix else [])
+
+
+def test_a_low_minimum_is_not_what_holds_many_executors(found):
+    log = Log(settings={**DYNAMIC, "spark.dynamicAllocation.minExecutors": "1"})
+    for number in "234":
+        log.add("ExecutorAdded", {"Timestamp": log.now, "Executor ID": number, "Executor Info": {"Total Cores": 4}})
+    (finding,) = found("idle-executors", log.job(WORK).wait(20 * 60_000))
+    assert "shuffleTracking.timeout" in finding["fix"]
+
+
+@pytest.mark.parametrize("mode, advised", [("static", True), ("dynamic", False)])
+def test_the_magic_committer_is_advised_where_it_can_commit(found, mode, advised):
+    line = "Execute InsertIntoHadoopFsRelationCommand s3a://lake/out, false, Parquet, [path=x], Overwrite, [k]"
+    log = Log(settings={"spark.sql.sources.partitionOverwriteMode": mode})
+    (finding,) = found("driver-bound", log.query(Op(line, scan("orders", "k#1", 10**8)), WORK, after=600_000))
+    assert ("spark.hadoop.fs.s3a.bucket.lake.committer.magic.enabled=true" in finding["fix"]) == advised
+
+
+@pytest.mark.parametrize("heap, gc_ms, fires", [("8g", 9000, True), ("800g", 9000, False), ("800g", 15_000, True)])
+def test_an_ample_heap_takes_more_garbage_collection(found, heap, gc_ms, fires):
+    log = Log(settings={"spark.executor.memory": heap}).job([task(60_000, gc=gc_ms)] * 100)
+    assert len(found("gc-pressure", log)) == fires
 
 
 def test_a_task_counts_with_all_the_cores_of_its_profile(found):
@@ -124,6 +170,25 @@ def test_one_partition_is_charged_the_stages_after_it(found):
     log = Log(cores=1000).job([task(900_000)] * 1000).query(plan, [task(1000)] * 1000, [task(36 * 60_000)])
     (finding,) = found("single-partition", log)
     assert (finding["severity"], finding["stage"], finding["task_ms"]) == ("warning", 2, 36 * 60_000)
+
+
+@pytest.mark.parametrize("minutes, severity", [(36, "warning"), (2, "info")])
+def test_one_file_is_a_warning_once_the_run_waits_for_it(found, minutes, severity):
+    exchange = shuffle("k#1", scan("orders", "k#1,v#2", 10**8), 10**8, GIB)
+    exchange.line = "Exchange SinglePartition, REPARTITION_BY_NUM, [plan_id=1]"
+    line = "Execute InsertIntoHadoopFsRelationCommand file:/out, false, CSV, [path=x], Overwrite, [k]"
+    plan = Op(line, exchange, stage=1, number_of_output_rows=10**8)
+    log = Log().job([task(900_000)] * 100).query(plan, [task(1000)] * 100, [task(minutes * 60_000)])
+    assert [finding["severity"] for finding in found("single-partition", log)] == [severity]
+
+
+def test_tiny_tasks_that_one_setting_mends_stand_under_one_finding(found):
+    log = Log(cores=2)
+    for table in ("orders", "users"):
+        exchange = shuffle("k#1", scan(table, "k#1", 5000), 5000, 9000)
+        plan = Op("HashAggregate(keys=[k#1], functions=[])", exchange, stage=1, number_of_output_rows=5000)
+        log.query(plan, [task(100)], [task(15, read=40, rows=25, delay=15)] * 200)
+    assert [finding["folded_into"] is None for finding in found("tiny-tasks", log)] == [True, False]
 
 
 def test_a_fault_on_a_few_rows_is_left_out(found):
