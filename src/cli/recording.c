@@ -62,18 +62,22 @@ static const char *file_uri(pl_arena *arena, const char *path) {
     return pl_format(arena, "file:%s", pl_percent_encode(arena, path));
 }
 
+static void use_folder(pl_recording *self, const char *folder) {
+    self->folder = folder;
+    self->id = pl_str_after_last(pl_str_of(folder), '/').ptr;
+}
+
 static const char *make_recording_folder(pl_recording *self) {
     pl_arena *arena = self->request->arena;
     const char *temporary = getenv("TMPDIR");
     temporary = pl_path_absolute(arena, self->request->folder, temporary && *temporary ? temporary : "/tmp");
-    self->folder = mkdtemp(pl_str_copy(arena, pl_str_of(pl_format(arena, "%s/planlint-XXXXXX", temporary))));
+    use_folder(self, mkdtemp(pl_str_copy(arena, pl_str_of(pl_format(arena, "%s/planlint-XXXXXX", temporary)))));
     const char *modules = self->folder ? pl_format(arena, "%s/.python", self->folder) : NULL;
     if (!modules || mkdir(modules, 0700) != 0 ||
         !write_file(arena, modules, "_planlint_recorder.py", pl_recorder_source) ||
         !write_file(arena, modules, "sitecustomize.py",
                     "import _planlint_recorder\n\n_planlint_recorder.start_as_sitecustomize(__file__)\n"))
         return pl_format(arena, "cannot write a temporary folder in %s: %s", temporary, strerror(errno));
-    self->id = pl_str_after_last(pl_str_of(self->folder), '/').ptr;
     prepend(arena, "PYTHONPATH", modules, ":");
     return NULL;
 }
@@ -81,16 +85,20 @@ static const char *make_recording_folder(pl_recording *self) {
 const char *pl_recording_begin(pl_recording *self) {
     const pl_request *request = self->request;
     pl_arena *arena = request->arena;
-    const char *mode = pl_command_setting(request, "spark.submit.deployMode", "--deploy-mode");
-    if (mode && strcmp(mode, "cluster") == 0)
-        return "in cluster mode the driver runs on another machine, where planlint cannot follow it; call "
-               "planlint.trace() in the job, and give its event log to `planlint check`";
     if (request->keep_logs) {
         self->kept = pl_path_absolute(arena, request->folder, request->keep_logs);
         if (!make_folders(arena, self->kept))
             return pl_format(arena, "--keep-logs: cannot write in %s: %s", request->keep_logs, strerror(errno));
         watch(self, self->kept);
     }
+    if (request->recorded) {
+        use_folder(self, pl_path_absolute(arena, request->folder, request->recorded));
+        return NULL;
+    }
+    const char *mode = pl_command_setting(request, "spark.submit.deployMode", "--deploy-mode");
+    if (mode && strcmp(mode, "cluster") == 0)
+        return "in cluster mode the driver runs on another machine, where planlint cannot follow it; call "
+               "planlint.trace() in the job, and give its event log to `planlint check`";
     pl_str own = pl_str_of(pl_command_setting(request, "spark.eventLog.dir", NULL));
     if (pl_str_eat(&own, "file:") || (own.len && !pl_str_has(own, "://")))
         watch(self, own.ptr);
@@ -114,6 +122,6 @@ static int remove_entry(const char *path, const struct stat *status, int type, s
 }
 
 void pl_recording_end(const pl_recording *self) {
-    if (self->folder)
+    if (self->folder && !self->request->recorded)
         nftw(self->folder, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
 }

@@ -21,7 +21,7 @@ typedef struct pl_recording {
 
 // Returns NULL, or why the command must not be run.
 const char *pl_recording_begin(pl_recording *self);
-// Removes the folder.
+// Removes the folder, unless it is that of --recorded.
 void pl_recording_end(const pl_recording *self);
 
 // The names in a folder, in order, without hidden ones.

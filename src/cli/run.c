@@ -1,6 +1,4 @@
 // `planlint run`. All that the command logged counts as one input, so that a line is reported once.
-#include <stdio.h>
-
 #include "base/path.h"
 #include "cli/child.h"
 #include "cli/commands.h"
@@ -22,7 +20,7 @@ typedef struct run {
 
 // The recording's own files are gone by the time that anyone reads their names.
 static const char *shown_path(const run *self, const char *path) {
-    bool is_temporary = pl_str_has(pl_str_of(path), self->recording.id);
+    bool is_temporary = strstr(path, pl_format(self->request->arena, "/%s/", self->recording.id));
     return is_temporary ? pl_str_after_last(pl_str_of(path), '/').ptr
            : pl_path_is_within(pl_str_of(path), pl_str_of(self->request->folder))
                ? pl_path_relative(self->request->arena, self->request->folder, path)
@@ -87,12 +85,7 @@ static void lint_recording(run *self) {
 // Returns the command's status, and sets `*error` if there is nothing to lint.
 static int record(run *self, const char **error) {
     const pl_request *request = self->request;
-    if (request->recorded) {
-        self->recording.folder = pl_path_absolute(request->arena, request->folder, request->recorded);
-        self->recording.id = pl_str_after_last(pl_str_of(self->recording.folder), '/').ptr;
-        return 0;
-    }
-    if ((*error = pl_recording_begin(&self->recording)))
+    if ((*error = pl_recording_begin(&self->recording)) || request->recorded)
         return 0;
     const char **command = PL_NEW_ARRAY(request->arena, const char *, request->operands.count + 1);
     memcpy((void *)command, (const void *)request->operands.items, request->operands.count * sizeof *command);
@@ -119,8 +112,7 @@ int pl_run_command(const pl_request *request) {
         pl_printer_add_error(&self.printer, NULL, error);
     else if (!pl_policy_refuses(&self.policy, &self.printer, 0))
         lint_recording(&self);
-    if (!request->recorded)
-        pl_recording_end(&self.recording);
+    pl_recording_end(&self.recording);
     if (status && request->write_baseline)
         pl_printer_add_error(&self.printer, NULL,
                              pl_format(request->arena, "the command ended with status %d", status));

@@ -46,17 +46,16 @@ static pl_str comment_of(settling *self, const pl_call *call) {
     return pl_str_trim(rest);
 }
 
-// A comment on a caller's line counts too, for a helper that is wasteful only there.
+// The comment may have been added since the run. This is also where a faulty one is reported.
 static bool is_silenced(settling *self, const pl_finding *finding, pl_results *results) {
+    const pl_call *call = finding->source.call;
     pl_rule_set rules = {0};
-    for (const pl_call *call = finding->source.call; call; call = call->caller) {
-        pl_str comment = comment_of(self, call);
-        const char *error = comment.len ? pl_read_ignore_comment(self->arena, self->registry, comment, &rules) : NULL;
-        if (error && !pl_map_get(&self->faulty_comments, pl_place_key(call))) {
-            *pl_map_slot(self->arena, &self->faulty_comments, pl_place_key(call)) = self;
-            pl_results_add_error(results, PL_NOWHERE,
-                                 pl_format(results->arena, "%s:%zu: %s", call->file, call->line, error));
-        }
+    pl_str comment = comment_of(self, call);
+    const char *error = comment.len ? pl_read_ignore_comment(self->arena, self->registry, comment, &rules) : NULL;
+    if (error && !pl_map_get(&self->faulty_comments, pl_place_key(call))) {
+        *pl_map_slot(self->arena, &self->faulty_comments, pl_place_key(call)) = self;
+        pl_results_add_error(results, PL_NOWHERE,
+                             pl_format(results->arena, "%s:%zu: %s", call->file, call->line, error));
     }
     return pl_rules_have(rules, finding->rule->number);
 }

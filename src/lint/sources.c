@@ -1,6 +1,7 @@
 #include "lint/sources.h"
 
 #include "base/hash.h"
+#include "lint/suppression.h"
 #include "trace/match.h"
 
 typedef struct attaching {
@@ -66,9 +67,19 @@ static uint64_t sql_key(attaching *self, uint64_t key, uint64_t fault) {
     return pl_hash_int(key, ordinal);
 }
 
-// A cache that the job reads twice, a test may well read once.
+// Before occurrences merge, as a comment on a caller's line is only for what passes through that line.
+static bool is_silenced(const pl_lint *lint, const pl_finding *finding) {
+    pl_rule_set rules = {0};
+    for (const pl_call *call = finding->source.call; call; call = call->caller)
+        if (*call->comment)
+            pl_read_ignore_comment(lint->arena, lint->settings->registry, pl_str_of(call->comment), &rules);
+    return pl_rules_have(rules, finding->rule->number);
+}
+
 static void keep(attaching *self, pl_finding *finding) {
-    if (!action_of(finding).is_tests_own || finding->at.kind != PL_OP_CACHE_SCAN)
+    // A cache that the job reads twice, a test may well read once.
+    bool is_tests_cache = action_of(finding).is_tests_own && finding->at.kind == PL_OP_CACHE_SCAN;
+    if (!is_tests_cache && !is_silenced(self->lint, finding))
         PL_PUSH(self->lint->arena, self->kept, finding);
 }
 

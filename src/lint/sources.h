@@ -9,8 +9,9 @@ typedef struct pl_sources {
     pl_map needed; // the places that the results list as needed
 } pl_sources;
 
-// Sets `source` on the lint's findings, gives one that several calls share to each, and drops those that a test's own
-// action brought about. Call it for every query, since one without findings shows which calls are needed.
+// Sets `source` on the lint's findings, gives one that several calls share to each, and drops those that a recorded
+// comment silences or that a test's own action brought about. Call it for every query, since one without findings shows
+// which calls are needed.
 void pl_attach_sources(pl_sources *sources, pl_lint *lint, pl_results *results);
 
 #endif

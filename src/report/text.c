@@ -1,6 +1,7 @@
 // The formats "full" and "short".
 #include "render/finding_text.h"
 #include "render/log_text.h"
+#include "render/source_text.h"
 #include "report/excerpt.h"
 #include "report/formats.h"
 #include "report/paint.h"
@@ -101,15 +102,24 @@ void pl_add_asides(const pl_checked *checked, pl_output *output) {
     pl_add_error_lines(&output->channels[PL_STDERR], checked);
 }
 
+// With what tells it from its neighbours, which the full format gives on lines of their own.
+static const char *short_message(pl_arena *arena, const pl_finding *finding) {
+    const pl_call *call = finding->source.call;
+    if (!call)
+        return pl_format(arena, "%s%s", pl_query_prefix(arena, finding), finding->message);
+    if (finding->source.kind == PL_SOURCE_FALLBACK)
+        return pl_format(arena, "in this action's query: %s", finding->message);
+    return finding->source.kind == PL_SOURCE_ACTION && call->caller
+               ? pl_format(arena, "called from %s: %s", pl_describe_call(arena, call->caller), finding->message)
+               : finding->message;
+}
+
 static void render_short(const pl_style *style, const pl_checked *checked, pl_output *output) {
     PL_EACH (i, checked->results->findings) {
         pl_finding line = *checked->results->findings.items[i];
         if (line.folded_into)
             continue;
-        const char *prefix = !line.source.call                        ? pl_query_prefix(checked->arena, &line)
-                             : line.source.kind == PL_SOURCE_FALLBACK ? "in this action's query: "
-                                                                      : "";
-        line.message = pl_format(checked->arena, "%s%s", prefix, line.message);
+        line.message = short_message(checked->arena, &line);
         pl_add_call_or_place(&output->channels[PL_MAIN], checked, line.source.call, line.at.offset);
         add_headline(style, &output->channels[PL_MAIN], &line);
     }

@@ -38,7 +38,8 @@ async function runFile() {
 }
 
 const tasks = {
-  provideTasks: () => (vscode.workspace.workspaceFolders ?? []).map((each) => pythonTask(each, "tests", "-m", "pytest")),
+  provideTasks: () =>
+    (vscode.workspace.workspaceFolders ?? []).map((each) => pythonTask(each, "tests", "-m", "pytest")),
   resolveTask: (task) => taskFor(task.definition, task.scope, task.name),
 };
 

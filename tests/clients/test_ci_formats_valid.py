@@ -40,7 +40,9 @@ def test_sarif_is_valid(validator, args):
 
 
 def test_the_documented_workflows_pass_actionlint(tmp_path):
-    workflows = re.findall(r"```yaml\n(.*?)```", (ROOT / "docs/ci.md").read_text(), re.S)
+    workflows = re.findall(
+        r"```yaml\n(.*?)```", "".join((ROOT / "docs" / page).read_text() for page in ("ci.md", "source-lines.md")), re.S
+    )
     assert workflows
     for workflow in workflows:
         (tmp_path / "plans.yml").write_text(workflow)

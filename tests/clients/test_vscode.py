@@ -38,9 +38,10 @@ def editor(tmp_path_factory):
     (project.folder / ".vscode").mkdir()
     tasks = documented("editors.md", "json").replace('"python", "main.py"', f'"{sys.executable}", "spark.py"')
     (project.folder / ".vscode" / "tasks.json").write_text(tasks)
-    (home / "data" / "User").mkdir(exist_ok=True)
     settings = {"planlint.path": str(BINARY), "planlint.python": sys.executable, "workbench.startupEditor": "none"}
-    (home / "data" / "User" / "settings.json").write_text(json.dumps(settings | UNWANTED))
+    for scope in ("User", "Machine"):  # a remote window takes paths from the machine's settings
+        (home / "data" / scope).mkdir(exist_ok=True)
+        (home / "data" / scope / "settings.json").write_text(json.dumps(settings | UNWANTED))
     quiet = [f"--disable-{each}" for each in ("telemetry", "update-check", "workspace-trust")]
     command = [*server, *quiet, "--auth=none", "--bind-addr=127.0.0.1:0"]
     options = {"env": env, "stdout": subprocess.PIPE, "text": True, "start_new_session": True}

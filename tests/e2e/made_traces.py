@@ -29,8 +29,9 @@ class Program:
         before = self.text[:start].split("\n")
         line = self.text.split("\n")[len(before) - 1]
         letters = re.sub(r"\".*?\"|#.*|[^A-Za-z]", "", line)
+        comment = line.partition("# planlint: ")[2]
         fields = [caller, len(before), len(before[-1]) + 1, hashed(letters), re.match(r"\w+", needle)[0], "main"]
-        self.calls.append(f"call {' '.join(map(str, fields))} {quote(self.file)} ")
+        self.calls.append(f"call {' '.join(map(str, fields))} {quote(self.file)} {quote(comment)}")
         return len(self.calls) - 1
 
     def step(self, needle, inputs, *nodes, called_from=None, kind="step"):

@@ -50,10 +50,8 @@ def two_repartitions(program, action="save()", **test):
     return round_robin(counted(round_robin(orders()))), program.trace(**test)
 
 
-def wasted_in_helper(program, table="orders"):
-    spread = program.step(
-        "repartition(9, )", [read_orders(program)], node("repartition", count=9), called_from="spread(o"
-    )
+def wasted_in_helper(program, table="orders", caller="spread(o"):
+    spread = program.step("repartition(9, )", [read_orders(program)], node("repartition", count=9), called_from=caller)
     program.step("collect()", [program.step("max()", [spread], node("aggregate", "k"))])
     return counted(round_robin(orders(table))), program.trace()
 
@@ -139,16 +137,23 @@ def test_a_call_that_another_query_needs_is_not_to_be_removed(lint, order):
     [
         (2, "# planlint: ignore redundant-exchange", 0),
         (2, "# noqa  # planlint: ignore spill, redundant-exchange  # for the old cluster", 0),
-        (10, "# planlint: ignore all", 0),
+        (2, "# planlint: ignore all", 0),
         (2, "# planlint: ignore spill", 1),
         (1, "# planlint: ignore redundant-exchange", 1),
         (2, "# planlint: ignore redundant", 2),
     ],
 )
-def test_a_comment_on_the_line_or_on_a_callers(lint, line, comment, status):
+def test_a_comment_that_is_added_after_the_run(lint, line, comment, status):
     lines = JOB.split("\n")
     lines[line - 1] += f"  {comment}"
     assert lint(wasted_in_helper, on_disk="\n".join(lines)).returncode == status
+
+
+def test_a_comment_on_a_caller_silences_only_what_passes_through_it(lint):
+    text = JOB.replace(".collect()", ".collect()  # planlint: ignore redundant-exchange")
+    assert found(lint(wasted_in_helper, text=text, on_disk="\n", options=JSON)) == []
+    both = lint(wasted_in_helper, lambda program: wasted_in_helper(program, caller="spread(i"), text=text, options=JSON)
+    assert [(each["places"], each["source"]["stack"][0]["line"]) for each in found(both)] == [(1, 11)]
 
 
 def test_a_file_can_be_ignored_by_its_name(lint):

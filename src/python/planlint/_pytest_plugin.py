@@ -49,7 +49,7 @@ class Recording:
         self.report = f"{output.text}{output.complaints}".rstrip() + verdict
         return output.status
 
-    @pytest.hookimpl(trylast=True)
+    @pytest.hookimpl(trylast=True)  # type: ignore[untyped-decorator, unused-ignore]
     def pytest_sessionfinish(self, session: pytest.Session) -> None:
         recorder.finish_log()
         status = self.lint(session.config)
@@ -62,7 +62,7 @@ class Recording:
 
 
 class Worker:
-    @pytest.hookimpl(trylast=True)
+    @pytest.hookimpl(trylast=True)  # type: ignore[untyped-decorator, unused-ignore]
     def pytest_sessionfinish(self) -> None:
         recorder.finish_log()
 
@@ -92,7 +92,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     )
 
 
-@pytest.hookimpl(tryfirst=True)
+@pytest.hookimpl(tryfirst=True)  # type: ignore[untyped-decorator, unused-ignore]
 def pytest_load_initial_conftests(early_config: pytest.Config, parser: pytest.Parser) -> None:
     """This early, since a conftest.py may start Spark as it is imported."""
     if getattr(early_config.known_args_namespace, "planlint", False):

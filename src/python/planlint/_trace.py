@@ -3,18 +3,13 @@
 from __future__ import annotations
 
 import sys
-from typing import TYPE_CHECKING
 
+from . import _recorder
 from ._binary import PlanlintError
 from ._report import Check
 
-if TYPE_CHECKING:
-    from . import _recorder as recorder
-else:
-    from . import _recorder
-
-    # `planlint run` has started its own copy, and a process must have one.
-    recorder = sys.modules.get("_planlint_recorder", _recorder)
+# `planlint run` has started its own copy, and a process must have only one.
+recorder = sys.modules.get("_planlint_recorder", _recorder)
 
 _reported: set[str] = set()
 
