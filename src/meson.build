@@ -35,5 +35,7 @@ log_loader = declare_dependency(
 )
 subdir('history')
 subdir('report')
+subdir('rpc')
 subdir('lsp')
+subdir('mcp')
 subdir('cli')

@@ -12,6 +12,7 @@ int pl_run_normalize(const pl_request *request);
 int pl_run_rules(const pl_request *request);
 int pl_run_generate(const pl_request *request);
 int pl_run_lsp(const pl_request *request);
+int pl_run_mcp(const pl_request *request);
 int pl_run_help(const pl_request *request);
 int pl_run_version(const pl_request *request);
 

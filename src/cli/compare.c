@@ -1,19 +1,22 @@
 // `planlint compare`
 #include "cli/commands.h"
 #include "cli/config.h"
-#include "cli/one_log.h"
+#include "cli/open.h"
 #include "cli/printer.h"
 #include "html/html.h"
+#include "load/one_log.h"
 #include "report/comparison.h"
-
-static void keep_plan(void *plans, pl_plan *plan, pl_str text) {
-    pl_keep_plan(plans, plan, text);
-}
 
 static pl_checked *load(const pl_request *request, const char *path, const pl_settings *settings,
                         pl_kept_plans *plans) {
-    return pl_load_one_log(request->arena, request, path,
-                           (pl_load_options){settings, .lints = true, .on_plan = keep_plan, .plan_context = plans});
+    pl_log_choice choice = {0};
+    pl_load_options options = pl_choosing_one_log(
+        &choice, (pl_load_options){settings, .lints = true, .on_plan = pl_keep_plan, .plan_context = plans});
+    pl_inputs inputs = {0};
+    pl_walk(request->arena, path, &inputs);
+    for (size_t i = 0; i < inputs.count && !inputs.items[i].ends_folder && !choice.has_others; i++)
+        options.on_member(&choice, pl_load_input(request->arena, request, &inputs.items[i], options));
+    return pl_chosen_log(request->arena, &choice, PL_LAST(inputs).path, settings);
 }
 
 int pl_run_compare(const pl_request *request) {

@@ -57,7 +57,8 @@ static pl_rc *new_rc(pl_configs *self, const char *path) {
         options->settings.enabled =
             pl_rules_except(options->settings.enabled, pl_rules_needing_real_data(options->settings.registry));
     // A tree is for seeing all that there is.
-    if (options->baseline && !(request->command && request->command->bit == PL_FOR_TREE))
+    if (options->baseline && pl_may_read(request, options->baseline) &&
+        !(request->command && request->command->bit == PL_FOR_TREE))
         rc->baseline = baseline_at(self, options->baseline);
     return rc;
 }
@@ -72,7 +73,7 @@ static pl_rc *nearest_rc(pl_configs *self, pl_str start) {
     while (!(rc = pl_map_get(&self->rcs, pl_hash_str(0, folder)))) {
         const char *path = pl_path_absolute(self->arena, pl_str_copy(self->arena, folder), ".planlintrc");
         struct stat status;
-        bool is_there = lstat(path, &status) == 0;
+        bool is_there = lstat(path, &status) == 0 && pl_may_read(self->request, path);
         if (is_there || folder.len == 1) {
             rc = is_there ? new_rc(self, path) : without_file(self);
             break;

@@ -13,8 +13,9 @@ cli_sources = files(
   'lsp.c',
   'main.c',
   'man.c',
+  'mcp.c',
+  'mcp_inputs.c',
   'normalize.c',
-  'one_log.c',
   'open.c',
   'options.c',
   'per_file.c',
@@ -42,4 +43,4 @@ cli_sources += custom_target(
 # Only its headers: the library is loaded when an address comes.
 libcurl = dependency('libcurl', version: '>= 7.66', required: get_option('libcurl')).partial_dependency(compile_args: true)
 cli_sources += files(libcurl.found() ? 'download.c' : 'no_download.c')
-cli_dependencies = [lsp, report, history, libcurl, dependency('threads')]
+cli_dependencies = [lsp, mcp, report, history, libcurl, dependency('threads')]

@@ -5,6 +5,7 @@
 #include "cli/download.h"
 #include "cli/file.h"
 #include "cli/progress.h"
+#include "cli/stored.h"
 #include "history/history.h"
 
 enum {
@@ -62,10 +63,20 @@ static pl_checked *load_address(pl_arena *arena, const pl_request *request, cons
     return checked;
 }
 
+static bool may_read(const pl_request *request, const pl_input *input) {
+    bool may = pl_may_read(request, input->path);
+    PL_EACH (i, input->parts.names)
+        may &= pl_may_read(request, input->parts.names.items[i]);
+    return may;
+}
+
 pl_checked *pl_load_input(pl_arena *arena, const pl_request *request, const pl_input *input, pl_load_options options) {
     options.logs = &pl_event_logs;
     if (input->address)
         return load_address(arena, request, input->address, &options);
+    if (!may_read(request, input))
+        return pl_unreadable(arena, input->path, options.settings,
+                             "a link here leads out of the folders that planlint may read");
     const pl_log_parts *parts = &input->parts;
     pl_file file = input->error ? (pl_file){-1, -1, -1, .error = input->error}
                                 : pl_file_open(arena, parts->names.count ? parts->names.items[0] : input->path);

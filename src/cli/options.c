@@ -53,6 +53,7 @@ const pl_command pl_commands[] = {
      COMPARE_FORMATS, pl_run_compare},
     {"rules", "[RULE]", "List the rules, or explain one", PL_FOR_OTHERS, NULL, pl_run_rules},
     {"lsp", "", "Run the language server on standard input and output", PL_FOR_LSP, NULL, pl_run_lsp},
+    {"mcp", "[FOLDER...]", "Serve AI agents over the Model Context Protocol", PL_FOR_MCP, NULL, pl_run_mcp},
     {"generate", PL_GENERATED, "Print a completion script or the man page", PL_FOR_OTHERS, NULL, pl_run_generate},
     {"help", "[COMMAND]", "Print the help of a command", PL_FOR_OTHERS, NULL, pl_run_help},
     {"version", "", "Print the version", PL_FOR_OTHERS, NULL, pl_run_version},
@@ -147,6 +148,11 @@ static const char *set_jobs(pl_request *request, const char *value) {
 
 static const char *set_timeout(pl_request *request, const char *value) {
     return set_count(request, &request->timeout, 86400, value);
+}
+
+static const char *set_server(pl_request *request, const char *value) {
+    request->server = value;
+    return NULL;
 }
 
 static const char *set_stdin_filename(pl_request *request, const char *value) {
@@ -253,8 +259,9 @@ const pl_option pl_option_table[] = {
      LINTING | PL_FOR_DIFF | PL_FOR_COMPARE | PL_FOR_SUMMARY, false, set_color},
     {"jobs", "N", "Inputs to work on at once (default: one for each core)", LINTING | PL_FOR_SUMMARY, false, set_jobs,
      'j'},
+    {"server", "URL", "The one History Server that agents may read", PL_FOR_MCP, false, set_server},
     {"timeout", "SECONDS", "Give up on a History Server that stalls this long (default: 30)",
-     LINTING | PL_FOR_COMPARE | PL_FOR_SUMMARY, false, set_timeout},
+     LINTING | PL_FOR_MCP | PL_FOR_COMPARE | PL_FOR_SUMMARY, false, set_timeout},
     {"stdio", NULL, "Changes nothing; some editors pass it", PL_FOR_LSP, false, set_nothing},
     {"help", NULL, "Print this help", PL_FOR_ALL, false, set_help, 'h'},
     {"version", NULL, "Print the version", PL_FOR_ALL, false, set_version, 'V'},

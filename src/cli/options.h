@@ -45,6 +45,9 @@ typedef struct pl_request {
     PL_VEC(pl_given) given;       // the command line's options that a .planlintrc can hold too
     PL_VEC(size_t) table_offsets; // where a .planlintrc gives each table size
     bool is_isolated;
+
+    const char *server;
+    PL_VEC(const char *) roots; // if there are any, the real paths of the only folders to read in
 } pl_request;
 
 // A bit for each command, to say which of them take an option.
@@ -58,6 +61,7 @@ enum {
     PL_FOR_OTHERS = 1 << 6, // which have no options of their own
     PL_FOR_RUN = 1 << 12,   // besides PL_FOR_CHECK
     PL_FOR_COMPARE = 1 << 13,
+    PL_FOR_MCP = 1 << 14,
     PL_FOR_ALL = ~0,
 };
 

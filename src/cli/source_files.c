@@ -14,8 +14,9 @@ static bool is_program(const char *path) {
 static const char *read_line(const pl_line_reader *reader, pl_arena *arena, const pl_call *call) {
     const pl_request *request = ((const pl_source_files *)reader)->request;
     const char *path = pl_real_path(arena, request->folder, call->file);
-    if (!is_program(path) ||
-        !(request->command->bit & PL_FOR_RUN || pl_path_is_within(pl_str_of(path), pl_str_of(request->folder))))
+    bool is_near = request->command->bit & PL_FOR_RUN || request->roots.count ||
+                   pl_path_is_within(pl_str_of(path), pl_str_of(request->folder));
+    if (!is_program(path) || !is_near || !pl_may_read(request, path))
         return NULL;
     pl_arena scratch = {.on_exhausted = arena->on_exhausted, .context = arena->context};
     const pl_source *source = pl_stored_read(&scratch, &request->settings, path, call->file)->source;

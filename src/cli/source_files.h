@@ -11,7 +11,7 @@ typedef struct pl_source_files {
 } pl_source_files;
 
 // A log can come from anyone and name any file. So only programs are read, and only those under the working folder
-// unless planlint has run the command itself.
+// or the request's roots, unless planlint has run the command itself.
 pl_source_files pl_source_files_for(const pl_request *request);
 
 #endif

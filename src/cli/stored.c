@@ -57,6 +57,15 @@ const char *pl_real_path(pl_arena *arena, const char *working_folder, const char
     return pl_path_absolute(arena, "/", pl_str_copy(arena, whole));
 }
 
+bool pl_may_read(const pl_request *request, const char *path) {
+    char real[PATH_MAX];
+    bool exists = request->roots.count && realpath(path, real);
+    PL_EACH (i, request->roots)
+        if (exists && pl_path_is_within(pl_str_of(real), pl_str_of(request->roots.items[i])))
+            return true;
+    return !request->roots.count;
+}
+
 static bool write_all(int descriptor, pl_str rest) {
     while (rest.len) {
         ssize_t written = write(descriptor, rest.ptr, rest.len);

@@ -56,7 +56,8 @@ static pl_kept_plan outline_of(const pl_plan *plan) {
     return kept;
 }
 
-void pl_keep_plan(pl_kept_plans *self, pl_plan *plan, pl_str text) {
+void pl_keep_plan(void *plans, pl_plan *plan, pl_str text) {
+    pl_kept_plans *self = plans;
     const pl_query *query = plan->query;
     if (!query->stages.count || query->is_internal)
         return;

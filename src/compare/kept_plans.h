@@ -19,8 +19,8 @@ typedef struct pl_kept_plans {
     size_t bytes;
 } pl_kept_plans;
 
-// `plan` has been linted, and was parsed from `text`.
-void pl_keep_plan(pl_kept_plans *self, pl_plan *plan, pl_str text);
+// `plan` has been linted, and was parsed from `text`. This is a loader's `on_plan`, for a pl_kept_plans.
+void pl_keep_plan(void *plans, pl_plan *plan, pl_str text);
 
 // NULL for a query that ran no stage, or whose plan could not be read.
 const pl_kept_plan *pl_kept_plan_of(const pl_kept_plans *self, const pl_query *query);

@@ -123,6 +123,11 @@ pl_address pl_parse_address(pl_arena *arena, const char *text) {
     return address;
 }
 
+bool pl_names_attempt(const pl_address *address) {
+    int64_t number;
+    return pl_str_to_int(pl_str_of(address->attempt), &number);
+}
+
 static pl_str without_usual_port(const char *origin) {
     pl_str all = pl_str_of(origin);
     const char *usual = pl_str_starts(all, "https:") ? ":443" : ":80";

@@ -22,6 +22,9 @@ typedef struct pl_address {
 bool pl_is_address(const char *text);
 pl_address pl_parse_address(pl_arena *arena, const char *text);
 
+// Cluster managers number the attempts, and no page has a number for a name.
+bool pl_names_attempt(const pl_address *address);
+
 // Whether the scheme, the host and the port are the same.
 bool pl_same_origin(const pl_address *a, const pl_address *b);
 

@@ -52,12 +52,6 @@ static const char *list_server(fetching *self, pl_checked *checked) {
     return NULL;
 }
 
-// Cluster managers number the attempts, and no page has a number for a name.
-static bool names_attempt(const pl_address *address) {
-    int64_t number;
-    return pl_str_to_int(pl_str_of(address->attempt), &number);
-}
-
 // The one that the address names, or else the last. NULL if there is no such attempt.
 static const pl_listed *choose_attempt(const fetching *self) {
     const pl_listed *last = NULL;
@@ -67,7 +61,7 @@ static const pl_listed *choose_attempt(const fetching *self) {
             return attempt;
         last = last && last->start >= attempt->start ? last : attempt;
     }
-    return names_attempt(self->address) ? NULL : last;
+    return pl_names_attempt(self->address) ? NULL : last;
 }
 
 static void take_log(void *context, pl_checked *member) {
@@ -101,9 +95,9 @@ static const char *load_application(fetching *self, pl_checked *checked) {
         return pl_format(self->arena, "the application has no attempt %s; leave the number out to get its last",
                          address->attempt);
     answer = ask_for_log(self, address->app,
-                         self->chosen             ? self->chosen->attempt
-                         : names_attempt(address) ? address->attempt
-                                                  : "");
+                         self->chosen                ? self->chosen->attempt
+                         : pl_names_attempt(address) ? address->attempt
+                                                     : "");
     if (answer.error)
         return answer.error;
     if (is_empty_zip(&answer))

@@ -13,6 +13,6 @@ lsp_library = static_library(
   'send.c',
   'server.c',
   'view.c',
-  dependencies: report,
+  dependencies: [report, rpc],
 )
-lsp = declare_dependency(link_with: lsp_library, dependencies: report)
+lsp = declare_dependency(link_with: lsp_library, dependencies: [report, rpc])

@@ -19,7 +19,7 @@ static const json_t *document_member(const pl_lsp_call *call, const char *key) {
 
 // NULL, with a complaint, if the call names no file; a link to NULL if the file is not open.
 static pl_lsp_file **named_file(pl_lsp_server *server, pl_lsp_call *call) {
-    const char *uri = pl_lsp_read_string(document_member(call, "uri"));
+    const char *uri = pl_rpc_string(document_member(call, "uri"));
     call->complaint = uri ? NULL : "textDocument.uri must be a string";
     return uri ? pl_lsp_find_file(&server->files, uri) : NULL;
 }

@@ -1,39 +1,6 @@
 #include "lsp/protocol.h"
 
-#include <ctype.h>
-
-#include "base/text.h"
-
 static const char *const ENCODINGS[] = {[PL_LSP_UTF16] = "utf-16", [PL_LSP_UTF8] = "utf-8", [PL_LSP_UTF32] = "utf-32"};
-
-// Whether `text` starts with the escape of a surrogate whose second digit is one of these.
-static bool is_surrogate(pl_str text, const char *digits) {
-    return text.len >= 6 && pl_str_starts(text, "\\u") && tolower((unsigned char)text.ptr[2]) == 'd' && text.ptr[3] &&
-           strchr(digits, tolower((unsigned char)text.ptr[3]));
-}
-
-// Each replacement counts as many units as what it replaces, so later edits still land in the right place.
-static void mend(char *body, size_t length) {
-    for (pl_str rest = {body, length}; rest.len;) {
-        char *here = body + (length - rest.len);
-        if (is_surrogate(rest, "89ab") && is_surrogate(pl_str_drop(rest, 6), "cdef"))
-            rest = pl_str_drop(rest, 12);
-        else if (is_surrogate(rest, "89abcdef"))
-            memcpy(here + 2, (char[]){'f', 'f', 'f', 'd'}, 4);
-        else if (!pl_str_eat(&rest, "\\\\") && pl_utf8_next(&rest) == PL_REPLACEMENT_CHARACTER && rest.ptr == here + 1)
-            *here = '?';
-    }
-}
-
-json_t *pl_lsp_parse(char *body, size_t length, json_error_t *error) {
-    mend(body, length);
-    return json_loadb(body, length, JSON_DECODE_ANY | JSON_ALLOW_NUL, error);
-}
-
-const char *pl_lsp_read_string(const json_t *value) {
-    const char *text = json_string_value(value);
-    return text && strlen(text) == json_string_length(value) ? text : NULL;
-}
 
 // The place in `names` of the client's favourite among them, or `otherwise`.
 static size_t favourite(const json_t *list, const char *const *names, size_t count, size_t otherwise) {

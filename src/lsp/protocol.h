@@ -3,9 +3,8 @@
 #ifndef PL_LSP_PROTOCOL_H
 #define PL_LSP_PROTOCOL_H
 
-#include <jansson.h>
-
 #include "lsp/answers.h"
+#include "rpc/rpc.h"
 
 // What the client said that it understands.
 typedef struct pl_lsp_client {
@@ -13,11 +12,6 @@ typedef struct pl_lsp_client {
     bool has_markdown, has_nested_symbols, has_related;
 } pl_lsp_client;
 
-// Editors send their buffers as they are, so this first mends, in place, what is not Unicode.
-json_t *pl_lsp_parse(char *body, size_t length, json_error_t *error);
-
-// NULL for anything but a string without NULs.
-const char *pl_lsp_read_string(const json_t *value);
 pl_lsp_client pl_lsp_read_client(const json_t *capabilities);
 bool pl_lsp_read_position(const json_t *value, pl_lsp_position *position);
 bool pl_lsp_read_range(const json_t *value, pl_lsp_range *range);

@@ -1,19 +1,11 @@
 #include "lsp/send.h"
 
-#include <stdlib.h>
-
 static bool send_message(const pl_lsp_server *server, json_t *message) {
-    char *text = message ? json_dumps(message, JSON_COMPACT) : NULL;
-    json_decref(message);
-    if (!text)
-        return false;
-    server->host.send(server->host.context, pl_str_of(text));
-    free(text);
-    return true;
+    return pl_rpc_send(server->host.send, server->host.context, message);
 }
 
 bool pl_lsp_send_result(const pl_lsp_server *server, json_t *id, json_t *result) {
-    return send_message(server, json_pack("{ss sO so}", "jsonrpc", "2.0", "id", id, "result", result));
+    return send_message(server, pl_rpc_result(id, result));
 }
 
 bool pl_lsp_send_diagnostics(const pl_lsp_server *server, const pl_lsp_file *file, json_t *diagnostics) {
@@ -22,9 +14,8 @@ bool pl_lsp_send_diagnostics(const pl_lsp_server *server, const pl_lsp_file *fil
                                           (json_int_t)file->version, "diagnostics", diagnostics));
 }
 
-void pl_lsp_send_error(const pl_lsp_server *server, json_t *id, pl_lsp_error_code code, const char *message) {
-    send_message(server, json_pack("{ss sO? s{si ss}}", "jsonrpc", "2.0", "id", id, "error", "code", (int)code,
-                                   "message", message));
+void pl_lsp_send_error(const pl_lsp_server *server, json_t *id, int code, const char *message) {
+    send_message(server, pl_rpc_error(id, code, message));
 }
 
 void pl_lsp_send_loss(const pl_lsp_server *server, const char *reason) {

@@ -1,29 +1,14 @@
-// JSON-RPC, the lifecycle, and recovery when memory runs out.
+// The lifecycle, and recovery when memory runs out.
 #include "lsp/server.h"
 
-#include <setjmp.h>
 #include <stdlib.h>
 
 #include "base/hash.h"
 #include "lsp/methods.h"
 #include "lsp/send.h"
 
-static _Noreturn void give_up(void *escape) {
-    longjmp(*(jmp_buf *)escape, 1);
-}
-
-// Runs a step that uses the arena, and empties it. False if memory ran out.
-static bool attempt(pl_lsp_server *server, void (*step)(pl_lsp_server *server, void *subject), void *subject) {
-    jmp_buf escape;
-    server->arena.on_exhausted = give_up;
-    server->arena.context = &escape;
-    if (setjmp(escape) != 0) {
-        pl_arena_free(&server->arena);
-        return false;
-    }
-    step(server, subject);
-    pl_arena_reset(&server->arena);
-    return true;
+static bool attempt(pl_lsp_server *server, void (*step)(void *server, void *subject), void *subject) {
+    return pl_rpc_attempt(&server->arena, step, server, subject);
 }
 
 // A number that changes when the settings do.
@@ -44,7 +29,8 @@ static uint64_t stamp_of(pl_arena *arena, pl_lsp_config config) {
     return pl_hash_str(0, pl_buf_str(&all));
 }
 
-static void check_settings(pl_lsp_server *server, void *subject) {
+static void check_settings(void *context, void *subject) {
+    pl_lsp_server *server = context;
     pl_lsp_file *file = subject;
     pl_arena *arena = &server->arena;
     uint64_t stamp =
@@ -62,7 +48,8 @@ static bool send_diagnostics(const pl_lsp_server *server, const pl_lsp_file *fil
     return pl_lsp_send_diagnostics(server, file, pl_lsp_write_diagnostics(&server->client, file->uri, &diagnostics));
 }
 
-static void publish_file(pl_lsp_server *server, void *file) {
+static void publish_file(void *context, void *file) {
+    pl_lsp_server *server = context;
     check_settings(server, file);
     pl_lsp_view view = pl_lsp_view_file(server, file, true);
     if (!send_diagnostics(server, file, pl_lsp_diagnose(&view)))
@@ -78,7 +65,7 @@ void pl_lsp_publish(pl_lsp_server *server) {
     }
 }
 
-static void run_call(pl_lsp_server *server, void *subject) {
+static void run_call(void *server, void *subject) {
     pl_lsp_call *call = subject;
     call->method->run(server, call);
 }
@@ -87,20 +74,20 @@ static void answer(pl_lsp_server *server, json_t *id, const char *name, const js
     pl_lsp_call call = {pl_lsp_method_named(name, true), params};
     bool is_start = strcmp(name, "initialize") == 0;
     if (server->is_shut_down) {
-        pl_lsp_send_error(server, id, PL_LSP_INVALID_REQUEST, "the server has shut down");
+        pl_lsp_send_error(server, id, PL_RPC_INVALID_REQUEST, "the server has shut down");
     } else if (!server->is_initialized && !is_start) {
         pl_lsp_send_error(server, id, PL_LSP_NOT_INITIALIZED, "send initialize first");
     } else if (server->is_initialized && is_start) {
-        pl_lsp_send_error(server, id, PL_LSP_INVALID_REQUEST, "initialize may be sent only once");
+        pl_lsp_send_error(server, id, PL_RPC_INVALID_REQUEST, "initialize may be sent only once");
     } else if (!call.method) {
-        pl_lsp_send_error(server, id, PL_LSP_METHOD_NOT_FOUND, "planlint does not have this method");
+        pl_lsp_send_error(server, id, PL_RPC_METHOD_NOT_FOUND, "planlint does not have this method");
     } else {
         pl_lsp_publish(server);
         attempt(server, run_call, &call);
         if (call.complaint)
-            pl_lsp_send_error(server, id, PL_LSP_INVALID_PARAMS, call.complaint);
+            pl_lsp_send_error(server, id, PL_RPC_INVALID_PARAMS, call.complaint);
         else if (!pl_lsp_send_result(server, id, call.result))
-            pl_lsp_send_error(server, id, PL_LSP_INTERNAL_ERROR, "out of memory");
+            pl_lsp_send_error(server, id, PL_RPC_INTERNAL_ERROR, "out of memory");
     }
 }
 
@@ -116,41 +103,24 @@ static void take_notice(pl_lsp_server *server, const char *name, const json_t *p
         pl_lsp_publish(server);
 }
 
-static void dispatch(pl_lsp_server *server, const json_t *message) {
-    json_t *id = json_object_get(message, "id");
-    const json_t *method = json_object_get(message, "method"), *params = json_object_get(message, "params");
-    const char *name = pl_lsp_read_string(method);
-    bool has_id = json_is_number(id) || json_is_string(id);
-    if (!method && (json_object_get(message, "result") || json_object_get(message, "error")))
-        return; // a response is never answered
-    if (!name || (id && !has_id))
-        pl_lsp_send_error(server, has_id ? id : NULL, PL_LSP_INVALID_REQUEST,
-                          "a message must be an object with a method, and its id a number or a string");
-    else if (has_id)
-        answer(server, id, name, params);
-    else
-        take_notice(server, name, params);
-}
-
-// jansson 2.14 reads past its buffer if that cannot grow in the middle of a string. It needs four times the string.
-static void reserve_for_parsing(pl_lsp_server *server, void *frame) {
-    pl_alloc_bytes(&server->arena, 4 * ((pl_lsp_frame *)frame)->length);
+static void dispatch(pl_lsp_server *server, pl_rpc_message message) {
+    if (message.fault)
+        pl_lsp_send_error(server, message.id, PL_RPC_INVALID_REQUEST, message.fault);
+    else if (message.method && message.id)
+        answer(server, message.id, message.method, message.params);
+    else if (message.method)
+        take_notice(server, message.method, message.params);
 }
 
 static void take_frame(pl_lsp_server *server, pl_lsp_frame frame) {
-    json_error_t error;
-    json_t *message = NULL;
-    if (!frame.fault && !attempt(server, reserve_for_parsing, &frame))
-        frame.fault = "out of memory";
-    if (!frame.fault && !(message = pl_lsp_parse(frame.body, frame.length, &error)))
-        frame.fault = json_error_code(&error) == json_error_out_of_memory ? "out of memory" : "it is not valid JSON";
+    json_t *message = frame.fault ? NULL : pl_rpc_parse(&server->arena, frame.body, frame.length, &frame.fault);
     free(frame.body);
     if (frame.fault) {
-        pl_lsp_send_error(server, NULL, PL_LSP_PARSE_ERROR, frame.fault);
+        pl_lsp_send_error(server, NULL, PL_RPC_PARSE_ERROR, frame.fault);
         pl_lsp_send_loss(server, frame.fault);
         return;
     }
-    dispatch(server, message);
+    dispatch(server, pl_rpc_read(message));
     json_decref(message);
 }
 

@@ -1,10 +1,11 @@
 """Runs other programs for the tests."""
 
+import json
 import os
 import re
 import subprocess
 
-from support import ROOT
+from support import BINARY, ROOT
 
 # For builds that only show that building works.
 QUICK_BUILD = {"CFLAGS": "-O0"}
@@ -35,6 +36,15 @@ def git(folder, *arguments, **options):
 def pip(python, *arguments, env=None):
     offline = {"PIP_NO_INDEX": 1, "PIP_NO_CACHE_DIR": 1, "PIP_DISABLE_PIP_VERSION_CHECK": 1}
     return call(python, "-m", "pip", *arguments, env={**offline, **(env or {})})
+
+
+def ask_as_agent(calls, *arguments):
+    """What the official MCP client gets for these (tool, arguments) from `planlint ARGUMENTS`."""
+    session = json.loads(
+        call("node", ROOT / "tests/clients/mcp_client.mjs", json.dumps(calls), BINARY, *arguments).stdout
+    )
+    assert session["errors"] == []
+    return session
 
 
 def documented(page, language):
