@@ -44,6 +44,11 @@ static const char *error_of(const pl_run_part *part) {
     return part->stream && *part->stream->error ? part->stream->error : "the log does not say why";
 }
 
+static void blame_failure(pl_arena *arena, pl_compared *self) {
+    PL_PUSH(arena, self->causes,
+            (pl_cause){PL_BY_FAILURES, pl_format(arena, "it failed: %s", error_of(self->new)), true});
+}
+
 static pl_compared judge_pair(pl_arena *arena, const pl_run_part *old, const pl_run_part *new) {
     double before = old->amounts.elapsed_ms, after = new->amounts.elapsed_ms, repeats = repeats_of(old, new);
     pl_compared self = {old, new, PL_SAME, (after - before) * repeats};
@@ -52,7 +57,7 @@ static pl_compared judge_pair(pl_arena *arena, const pl_run_part *old, const pl_
         self.changes = pl_find_plan_changes(arena, old, new);
     if (new->outcome == PL_FAILED && old->outcome != PL_FAILED) {
         self.verdict = PL_SLOWER;
-        PL_PUSH(arena, self.causes, (pl_cause){PL_BY_FAILURES, pl_format(arena, "it failed: %s", error_of(new)), true});
+        blame_failure(arena, &self);
     } else if (differs) {
         pl_causes causes = pl_find_causes(arena, old, new, self.changes);
         if (has_evidence(&causes) || pl_exceeds_noise(before, after, repeats, PL_BY_TIME_ALONE)) {
@@ -88,6 +93,8 @@ static void judge_parts(pl_arena *arena, pl_run_comparison *self) {
         PL_PUSH(arena, self->parts,
                 part->partner ? judge_pair(arena, part->partner, part)
                               : (pl_compared){NULL, part, PL_ADDED, whole_ms(part)});
+        if (!part->partner && part->outcome == PL_FAILED)
+            blame_failure(arena, &PL_LAST(self->parts));
     }
     PL_EACH (i, old)
         if (!old.items[i]->partner)

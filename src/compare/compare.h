@@ -18,7 +18,7 @@ typedef struct pl_compared {
     pl_run_verdict verdict;
     double delta_ms;         // what it added to the new run, or took from it
     pl_plan_changes changes; // whatever the verdict
-    pl_causes causes;        // of one that is slower or faster
+    pl_causes causes;        // of one that is slower or faster, or that failed
     size_t order;
 } pl_compared;
 

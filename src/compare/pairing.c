@@ -16,6 +16,7 @@ typedef enum trait {
     SHAPE, // the plan without its literals
     OUTLINE,
     TABLES,
+    REPEATS, // or does not
     STREAM_ID,
     STREAM_SINK,
     IS_STREAM,
@@ -46,8 +47,10 @@ static const unsigned PASSES[] = {
     BY(LINE) | BY(SHAPE),
     BY(SHAPE),
     BY(UNDATED_DESCRIPTION),
-    BY(OUTLINE) | BY(METHOD),
+    BY(OUTLINE) | BY(METHOD) | BY(REPEATS),
     BY(LINE) | BY(TABLES),
+    BY(METHOD) | BY(TABLES) | BY(REPEATS),
+    BY(OUTLINE) | BY(METHOD),
     BY(METHOD) | BY(TABLES),
     BY(IS_STREAM),
     BY(IS_JOB) | BY(LINE),
@@ -76,13 +79,9 @@ static candidate describe(pl_arena *arena, pl_run_part *part) {
         return self;
     }
     const char *site = pl_site_of(arena, part);
-    const char *description = !part->lead                ? part->jobs.items[0]->description
-                              : part->lead->is_described ? part->lead->description
-                                                         : "";
-    // Without a description of the user's, Spark gives the call site.
-    description = pl_str_starts(pl_str_of(description), pl_format(arena, "%.*s at ", (int)strcspn(site, " "), site))
-                      ? ""
-                      : description;
+    const char *description = !part->lead                          ? part->jobs.items[0]->description
+                              : pl_has_own_description(part->lead) ? part->lead->description
+                                                                   : "";
     const pl_digest *digest = part->main ? part->main->digest : NULL;
     traits[TARGET] = hash_of(part->target);
     traits[UNDATED_TARGET] = pl_hash_undated(pl_str_of(part->target));
@@ -95,6 +94,7 @@ static candidate describe(pl_arena *arena, pl_run_part *part) {
     traits[SHAPE] = digest ? pl_hash_int(digest->shape, *part->target != '\0') : 0;
     traits[OUTLINE] = part->plan ? part->plan->outline : 0;
     traits[TABLES] = part->plan ? pl_hash_int(part->plan->tables, digest && digest->is_count) : 0;
+    traits[REPEATS] = 1U + (part->rounds > 1);
     traits[IS_JOB] = part->jobs.count ? 1U + part->jobs.items[0]->lists_files : 0;
     traits[RUNS_NO_STAGE] = part->lead && !part->stages.count;
     return self;

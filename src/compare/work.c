@@ -6,6 +6,7 @@
 #include "app/stream.h"
 #include "base/buf.h"
 #include "base/hash.h"
+#include "base/text.h"
 
 enum {
     LEAST_LOOP = 3 // this many like queries are a loop, whatever each is called and writes
@@ -94,6 +95,23 @@ static pl_amounts measure(pl_arena *arena, const pl_app *app, const pl_run_part 
     return sum;
 }
 
+bool pl_has_own_description(const pl_query *query) {
+    pl_str description = pl_str_of(query->description), method = pl_str_before(description, " at ");
+    int64_t line;
+    return query->is_described &&
+           !(pl_is_identifier(method) && pl_str_to_int(pl_str_after_last(description, ':'), &line));
+}
+
+// A stage that AQE or a broadcast started on a thread of its own is named after Spark's code.
+static const char *call_site_of(const pl_run_part *part) {
+    if (part->lead && !pl_has_own_description(part->lead))
+        return part->lead->description;
+    for (size_t i = part->stages.count; i-- > 0;)
+        if (part->stages.items[i]->name[0] != '$')
+            return part->stages.items[i]->name;
+    return "";
+}
+
 const char *pl_site_of(pl_arena *arena, const pl_run_part *part) {
     const pl_call *call = part->lead         ? part->lead->action.call
                           : part->jobs.count ? part->jobs.items[0]->action.call
@@ -101,10 +119,7 @@ const char *pl_site_of(pl_arena *arena, const pl_run_part *part) {
     if (call)
         return pl_format(arena, "%s at %.*s:%zu", call->method,
                          PL_STR_ARG(pl_str_after_last(pl_str_of(call->file), '/')), call->line);
-    pl_str name = pl_str_of(part->jobs.count     ? part->jobs.items[0]->name
-                            : part->stages.count ? PL_LAST(part->stages)->name
-                            : part->lead         ? part->lead->description
-                                                 : "");
+    pl_str name = pl_str_of(part->jobs.count ? part->jobs.items[0]->name : call_site_of(part));
     pl_str place = pl_str_after_last(pl_str_after(name, " at "), '/');
     return pl_format(arena, "%.*s%s%.*s", PL_STR_ARG(pl_str_before(name, " at ")), place.len ? " at " : "",
                      PL_STR_ARG(place));

@@ -48,4 +48,7 @@ double pl_time_outside_work(pl_arena *arena, const pl_app *app);
 // Where its action stands, as "count at job.py:12", without folders; only "count" where Spark does not know.
 const char *pl_site_of(pl_arena *arena, const pl_run_part *part);
 
+// Without a job description of the user's, Spark describes a query by its call site.
+bool pl_has_own_description(const pl_query *query);
+
 #endif

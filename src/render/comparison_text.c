@@ -12,7 +12,7 @@ const char *pl_format_change(pl_arena *arena, double delta_ms) {
 }
 
 static const char *ratio(pl_arena *arena, double old, double new) {
-    if (!(old > 0) || old == new)
+    if (!(old > 0) || (new > 0.995 * old &&new < 1.005 * old))
         return "";
     return new >= 2 * old ? pl_format(arena, "%.1f times", new / old)
                           : pl_format(arena, "%+.0f%%", 100 * (new - old) / old);
@@ -48,6 +48,8 @@ pl_comparison_notes pl_note_limits(pl_arena *arena, const pl_run_comparison *com
     pl_comparison_notes notes = {0};
     note_run(arena, &notes, "old", &comparison->old);
     note_run(arena, &notes, "new", &comparison->new);
+    if (pl_app_outcome(new) != PL_SUCCEEDED && !new->streams.count)
+        PL_PUSH(arena, notes, "what the new run did not reach is listed as removed");
     if (strcmp(old->spark_version, new->spark_version) != 0)
         PL_PUSH(arena, notes, pl_format(arena, "Spark went from %s to %s", old->spark_version, new->spark_version));
     if (pl_hash_undated(pl_str_of(old->name)) != pl_hash_undated(pl_str_of(new->name)))

@@ -142,6 +142,20 @@ def test_a_loop_is_one_entry(compare):
     assert compare(loop(3), loop(1))["queries"][0]["details"]["plan"] == "it ran 3 times, and now 1 time"
 
 
+def test_a_loop_whose_plan_changed_is_not_taken_for_a_query_added_before_it(compare):
+    def loop(log, **shape):
+        for day in range(3):
+            plan = totals(day=f"2024-03-1{day}", **shape)
+            log.query(plan, reading(count=2), reducing(count=2), description="count at NativeMethodAccessorImpl.java:0")
+        return log
+
+    extra = Log().query(
+        scan("orders", "k#1", 9), reading(count=2), description="count at NativeMethodAccessorImpl.java:0"
+    )
+    result = compare(loop(Log()), loop(extra, before_shuffle="Generate explode(k#1), [k#1], false, [e#3]"))
+    assert pairs(result) == [([], [0]), ([0, 1, 2], [1, 2, 3])]
+
+
 def stream(batches, ms, rows=1000):
     log = Log()
     for _ in range(batches):
@@ -160,6 +174,7 @@ def test_a_run_that_fails_early_is_not_faster(compare):
     result = compare(nightly(), failed)
     assert (result["verdict"], result["queries"][0]["causes"]) == ("slower", ["failures"])
     assert "disk full" in result["queries"][0]["details"]["failures"]
+    assert compare(Log(), failed)["queries"][0]["causes"] == ["failures"]
     assert compare(failed, nightly())["verdict"] != "slower"
 
 
