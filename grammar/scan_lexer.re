@@ -25,7 +25,7 @@ pl_str pl_scan_line_key(pl_str text) {
     /*!local:re2c:key
         ( "Batched" | "Bucketed" | "Format" | "Location" | "PartitionCount" | "ReadSchema" | "SelectedBucketsCount"
         | ("Data" | "Dictionary" | "OptionalData" | "Partition" | "Pushed" | "RequiredData" | "Runtime") "Filters"
-        | "Pushed" ("Aggregates" | "Aggregation" | "Filers" | "GroupBy" | "GroupByExpressions" | "Limit" | "TopN"
+        | "Pushed" ("Aggregates" | "Aggregation" | "Filers" | "GroupBy" | "Groupby" | "GroupByExpressions" | "Limit" | "TopN"
                    | "VariantExtractions")
         ) ":" { return pl_str_between(text.ptr, cursor - 1); }
         *     { return pl_str_take(text, 0); }
@@ -108,9 +108,17 @@ pl_str pl_lex_table_name(pl_str text) {
     */
 }
 
-pl_str pl_lex_table_after_relation(pl_str title) {
-    pl_str last = pl_str_after_last(title, ')');
-    return last.len < title.len && pl_str_eat(&last, " ") ? pl_lex_table_name(last) : (pl_str){0};
+pl_str pl_lex_table_of_relation(pl_str title) {
+    const char *cursor = title.ptr, *limit = pl_str_end(title), *marker = NULL, *start = NULL;
+    /*!stags:re2c:relation format = "const char *@@ = NULL;"; */
+    if (!title.len)
+        return title;
+    /*!local:re2c:relation
+        qualified = [A-Za-z_"`] [A-Za-z0-9_.:"`-]*;
+        any* ") " @start qualified end                    { return pl_str_between(start, limit); }
+        [A-Za-z0-9_.]+ "Relation(" @start qualified ")" end { return pl_str_between(start, limit - 1); }
+        *                                                 { return pl_str_take(title, 0); }
+    */
 }
 
 pl_str pl_lex_own_filters(pl_str text) {

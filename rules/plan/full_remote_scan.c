@@ -153,7 +153,7 @@ static void visit(pl_lint *lint, pl_op *scan) {
     full_scan found = decide(lint, scan);
     if (found.step && pl_is_read_narrowed(scan) == PL_FLAG_FALSE)
         report(lint, scan, &found);
-    else if (found.step)
+    else if (found.step && !found.wrapped.term)
         pl_report_unchecked(lint, scan,
                             pl_format(lint->arena,
                                       "the scan of %s does not print which filters %s took; the driver's log has them",

@@ -279,10 +279,11 @@ static void report(pl_lint *lint, pl_op *op, const leak *found) {
     finding->keeps_severity = found->keys_grow;
 }
 
-// Every batch has the same plan. The progress events sum over the operators, so they can convict only a lone one.
+// Every batch has the same plan, and the write within a batch repeats it. The progress events sum over the operators,
+// so they can convict only a lone one.
 static void visit(pl_lint *lint, pl_op *op) {
     const pl_stream *stream = lint->query->stream;
-    if ((stream && stream->batches.count) || (op->plan->lacks & PL_LACKS_COLUMN_IDS))
+    if ((stream && (stream->batches.count || lint->query->root)) || (op->plan->lacks & PL_LACKS_COLUMN_IDS))
         return;
     leak found = decide(lint, op);
     if (found.never_expires && (found.keys_grow || (stream && facts_of(lint)->states == 1)))

@@ -75,9 +75,10 @@ static merge of_delta(pl_arena *arena, pl_op *scan) {
     double partitions = pl_op_scan(scan)->partitions;
     if (!found.partition_columns.count || (partitions != PL_UNKNOWN && partitions <= 1))
         return (merge){0};
-    for (const pl_expr *filter = pl_expr_child(pl_op_expr(scan, PL_PARTITION_FILTERS), 0); filter;
-         filter = filter->next)
-        add_terms(arena, filter, &side.terms);
+    static const pl_role LISTS[] = {PL_PARTITION_FILTERS, PL_SCAN_FILTERS};
+    for (size_t i = 0; i < PL_COUNT(LISTS); i++)
+        for (const pl_expr *filter = pl_expr_child(pl_op_expr(scan, LISTS[i]), 0); filter; filter = filter->next)
+            add_terms(arena, filter, &side.terms);
     PL_EACH (i, side.terms)
         if (side.terms.items[i]->is_partial || reads_any(arena, side.terms.items[i], &found.partition_columns))
             return (merge){0};

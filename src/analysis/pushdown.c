@@ -10,17 +10,17 @@ bool pl_handles_a_filter(pl_op *scan) {
     return pl_expr_find(pl_op_expr(scan, PL_PUSHED_FILTERS), is_starred) != NULL;
 }
 
-pl_flag pl_is_read_narrowed(pl_op *op) {
-    const pl_scan *scan = pl_op_scan(op);
-    const pl_expr *pushed = pl_op_expr(op, PL_PUSHED_FILTERS);
-    if (scan->is_narrowed != PL_FLAG_UNKNOWN)
-        return scan->is_narrowed;
+pl_flag pl_is_read_narrowed(pl_op *scan) {
+    const pl_scan *read = pl_op_scan(scan);
+    const pl_expr *pushed = pl_op_expr(scan, PL_PUSHED_FILTERS);
+    if (read->is_narrowed != PL_FLAG_UNKNOWN)
+        return read->is_narrowed;
     for (const pl_expr *filter = pl_expr_child(pushed, 0); filter; filter = filter->next)
         if (filter->kind == PL_EXPR_CALL && !pl_expr_is_call(filter, "IsNotNull") &&
-            (filter->is_starred || !pl_source_has(scan->source, PL_TESTS_ONLY_KEYS)))
+            (filter->is_starred || !pl_source_has(read->source, PL_TESTS_ONLY_KEYS)))
             return PL_FLAG_TRUE;
     // A V1 scan may leave out an empty list, and a DSv2 scan prints only what its source chooses to.
-    return (pushed ? !pushed->is_partial : scan->is_whole && !scan->is_v2) ? PL_FLAG_FALSE : PL_FLAG_UNKNOWN;
+    return (pushed ? !pushed->is_partial : read->is_whole && !read->is_v2) ? PL_FLAG_FALSE : PL_FLAG_UNKNOWN;
 }
 
 pl_pushdown pl_pushdown_of(pl_op *scan) {

@@ -11,7 +11,7 @@ enum {
 // One row for each source. Of those that fit by the same kind of sign, the first counts. docs/engines.md says what each
 // row rests on, and docs/spark-facts.md has the measurements.
 static const pl_data_source SOURCES[] = {
-    {"an unknown source", PL_FORMAT_UNKNOWN},
+    {"an unknown source", PL_FORMAT_UNKNOWN, .name_after = {"table -> ", "path -> ", "table="}},
 
     // Files
     {"Hive", PL_FORMAT_HIVE, .words = {"hive"}, .in_operator = "Hive", .in_text = {"HiveTableRelation"}},

@@ -75,7 +75,7 @@ static pl_str text_after(const pl_source_signs *signs, const char *key) {
 
 static void read_own_name(pl_scan *scan, const pl_source_signs *signs) {
     const pl_data_source *source = scan->source;
-    pl_str table = source->format == PL_FORMAT_RDD ? (pl_str){0} : pl_lex_table_after_relation(signs->title);
+    pl_str table = source->format == PL_FORMAT_RDD ? (pl_str){0} : pl_lex_table_of_relation(signs->title);
     for (size_t i = 0; !table.len && i < PL_MAX_SIGNS && source->name_after[i]; i++)
         table = pl_lex_table_name(text_after(signs, source->name_after[i]));
     if (table.len) {
@@ -109,6 +109,8 @@ static void read_source(pl_op *op, scan_state *state, const pl_scan_title *title
     };
     if (pl_str_is(op->name, "StreamingRelation")) // "kafka, [columns]", which formatted mode has for its description
         signs.word = pl_str_before(signs.title.len ? signs.title : signs.description, ",");
+    if (!signs.format.len && pl_str_ends(signs.description, "Scan")) // "ParquetScan", as Spark 3.0 prints no Format
+        signs.format = pl_str_take(signs.description, signs.description.len - strlen("Scan"));
     bool is_rdd = !scan->title.len && pl_str_is(op->name, "Scan");
     scan->source = is_rdd ? pl_data_source_of_format(PL_FORMAT_RDD) : pl_find_data_source(&signs);
     scan->path_count = location.count;
@@ -185,7 +187,7 @@ bool pl_plan_is_bookkeeping(const pl_plan *plan) {
 bool pl_scan_is_elided(pl_op *op) {
     if (op->cut || op->plan->mode == PL_MODE_FORMATTED || pl_op_shows(op, PL_PARTITION_FILTERS))
         return false;
-    return pl_str_has(op->label, "...") && (pl_str_is(op->name, "FileScan") || !pl_op_shows(op, PL_OUTPUT));
+    return pl_str_has(op->label, "...") && (pl_str_is(op->name, "FileScan") || !pl_holds_column_id(op->label));
 }
 
 // Spark matches column names without regard to case.

@@ -31,8 +31,8 @@ bool pl_lex_limits_rows(pl_str query);
 // The name of a table, a path or a topic that the text starts with; empty if it starts with none, or that was cut
 // short.
 pl_str pl_lex_table_name(pl_str text);
-// The "db.orders" of "SomeRelation(options) db.orders", or empty.
-pl_str pl_lex_table_after_relation(pl_str title);
+// The "db.orders" of "SomeRelation(options) db.orders" or "SomeRelation(db.orders)", or empty.
+pl_str pl_lex_table_of_relation(pl_str title);
 
 // The filters that Iceberg or Cassandra lists at the start of the text; with a NULL pointer if they are not whole.
 pl_str pl_lex_own_filters(pl_str text);

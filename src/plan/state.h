@@ -15,7 +15,7 @@ typedef enum pl_state_kind {
 
 typedef enum pl_output_mode {
     PL_UNKNOWN_OUTPUT_MODE,
-    PL_APPEND_MODE, // also what a stream prints that has not started, whichever mode it will have
+    PL_APPEND_MODE, // also what a DataFrame and an event log print, whatever the mode
     PL_UPDATE_MODE,
     PL_COMPLETE_MODE,
 } pl_output_mode;

@@ -55,6 +55,7 @@ def product_with(scan):
 
 
 NAMES = [
+    ("BatchScan[km#1] ParquetScan Location: InMemoryFileIndex[/trips], ReadSchema: struct<km:int>", "trips"),
     (cassandra(), "trips"),
     (cassandra_v1(""), "a Cassandra table"),
     (v1(ES.format("")), "trips-2031.*"),
@@ -100,8 +101,9 @@ def test_a_better_name_leaves_the_fingerprint_as_it_was():
     assert len({only("cartesian-product", product_with(scan))["fingerprint"] for scan in scans}) == 1
 
 
-def test_an_unknown_source_is_listed_and_keeps_its_name():
-    plan = product_with(v1("AcmeRelation(a,b) fleet.trips"))
+@pytest.mark.parametrize("title", ["AcmeRelation(a,b) fleet.trips", "AcmeRelation(fleet.trips)", "Acme(Map(path -> /trips),None)"])
+def test_an_unknown_source_is_listed_and_keeps_its_name(title):
+    plan = product_with(v1(title))
     assert "every row of trips" in only("cartesian-product", plan)["message"]
     assert unchecked(plan) == [
         "Scan reads a source that planlint does not know, so what it pushes down or prunes is not judged"
@@ -209,6 +211,14 @@ def test_a_delta_merge_that_needs_no_condition(plan):
     assert fired("unpruned-merge,missing-partition-pruning", plan) == []
 
 
+def test_photon_tests_the_partitions_inside_its_scan():
+    def plan(filters):
+        plan = text(delta_merge(more=f"RequiredDataFilters: [{filters}], "))
+        return plan.replace("FileScan parquet [", "PhotonScan parquet [")
+
+    assert [len(fired("unpruned-merge", plan(filters))) for filters in ("", "(depot#3 = 4)")] == [1, 0]
+
+
 def iceberg_merge(filters="", runtime="", columns="km#1, _file#3"):
     def scan(name, columns, filters, runtime):
         return Op(
@@ -272,6 +282,7 @@ def test_deltas_own_plans_draw_no_finding(scan):
     ("plan", "reason"),
     [
         ("Execute MergeIntoCommand\n   +- MergeIntoCommand SubqueryAlias s, SubqueryAlias t", "this MERGE shows none"),
+        ("*(1) Project [km#1]\n+- Scan parquet db.trips[...]", "dots stand in place"),
         ("Execute DeleteCommandEdge", "this DELETE shows none"),
         ("Execute SaveIntoDataSourceCommand", "explain the query itself"),
         ("*(1) Filter (km#1 > 5)\n+- FileScan parquet [km#1] ... PartitionCount: 40 ...", "dots stand in place"),
