@@ -24,9 +24,8 @@ pl_str pl_scan_line_key(pl_str text) {
         return text;
     /*!local:re2c:key
         ( "Batched" | "Bucketed" | "Format" | "Location" | "PartitionCount" | "ReadSchema" | "SelectedBucketsCount"
-        | ("Data" | "Dictionary" | "OptionalData" | "Partition" | "Pushed" | "RequiredData" | "Runtime") "Filters"
-        | "Pushed" ("Aggregates" | "Aggregation" | "Filers" | "GroupBy" | "Groupby" | "GroupByExpressions" | "Limit" | "TopN"
-                   | "VariantExtractions")
+        | ("Data" | "Dictionary" | "OptionalData" | "Partition" | "RequiredData" | "Runtime") "Filters"
+        | "Pushed" [A-Z] [A-Za-z]*
         ) ":" { return pl_str_between(text.ptr, cursor - 1); }
         *     { return pl_str_take(text, 0); }
     */

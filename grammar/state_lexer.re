@@ -20,13 +20,10 @@ static pl_state state_named(pl_str name) {
     */
 }
 
-pl_state pl_state_of(pl_op *op) {
-    if (!pl_op_is(op, PL_OP_STATEFUL) && !pl_op_is(op, PL_OP_STATEFUL_JOIN))
-        return (pl_state){PL_NO_STATE};
-    pl_state state = state_named(op->name);
-    pl_str text = pl_op_printed_arguments(op);
+pl_state pl_read_state(pl_str name, pl_str text) {
+    pl_state state = state_named(name);
     const char *cursor = text.ptr, *limit = pl_str_end(text), *marker = NULL;
-    while (cursor < limit) {
+    while (state.kind != PL_NO_STATE && cursor < limit) {
         /*!local:re2c:state
             after = "," | end;
             ", Append" after   { state.output_mode = PL_APPEND_MODE; continue; }
@@ -43,6 +40,11 @@ pl_state pl_state_of(pl_op *op) {
         */
     }
     return state;
+}
+
+pl_state pl_state_of(pl_op *op) {
+    bool is_stateful = pl_op_is(op, PL_OP_STATEFUL) || pl_op_is(op, PL_OP_STATEFUL_JOIN);
+    return is_stateful ? pl_read_state(op->name, pl_op_printed_arguments(op)) : (pl_state){PL_NO_STATE};
 }
 
 // "ts#3: timestamp, 1 minutes", after an id from Spark 4 on.

@@ -86,6 +86,8 @@ static const pl_expr *find_timestamp(pl_analysis *analysis, pl_op *op) {
 
 static leak decide(pl_lint *lint, pl_op *op) {
     leak found = {pl_state_of(op)};
+    if (lint->query->output_mode != PL_UNKNOWN_OUTPUT_MODE)
+        found.state.output_mode = lint->query->output_mode;
     const pl_expr *keys = pl_op_expr(op, found.state.kind == PL_JOIN_STATE ? PL_LEFT_KEYS : PL_KEYS);
     bool may_have_event_time = !keys || keys->is_partial;
     for (const pl_expr *key = pl_expr_child(keys, 0); key; key = key->next) {

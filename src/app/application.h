@@ -7,6 +7,7 @@
 #include "app/call.h"
 #include "app/platform.h"
 #include "base/vec.h"
+#include "plan/state.h"
 
 // Every number of a run lies between 0 and this, so that adding a few of them cannot overflow.
 #define PL_MAX_MEASURE (INT64_C(1) << 60)
@@ -127,9 +128,10 @@ struct pl_query {
     pl_conf settings; // those that the session had changed
     PL_VEC(pl_stage *) stages;
     pl_metrics total;
-    const pl_query *root; // the command or micro-batch that started it, or NULL
-    pl_stream *stream;    // whose micro-batch it is, or NULL
-    bool is_internal;     // Delta runs it for its own bookkeeping
+    const pl_query *root;       // the command or micro-batch that started it, or NULL
+    pl_stream *stream;          // whose micro-batch it is, or NULL
+    pl_output_mode output_mode; // of a micro-batch that aggregates, which the text of its plan does not show
+    bool is_internal;           // Delta runs it for its own bookkeeping
     bool is_adaptive;
     // The time for which no job of the application ran: before this query's first job, between its jobs, and after.
     int64_t idle_before_ms, idle_between_ms, idle_after_ms;

@@ -157,6 +157,8 @@ static void note_sources_and_target(pl_eventlog *log, pl_logged_query *logged, p
             *pl_map_slot(logged->arena, &scans, node->files_id) = node;
             query->file_bytes = pl_measure_sum(query->file_bytes, node->metrics[PL_INFO_FILE_BYTES]);
         }
+        if (query->stream && !query->output_mode)
+            query->output_mode = pl_read_state(node->name, node->text).output_mode;
         query->is_adaptive |= pl_str_is(node->name, "AdaptiveSparkPlan");
         query->is_internal |= !node->first_child && pl_reads_delta_log(node->text);
         pl_str target = *query->target ? (pl_str){0} : written_by(logged->arena, node, escaped_plan);

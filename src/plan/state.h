@@ -15,7 +15,7 @@ typedef enum pl_state_kind {
 
 typedef enum pl_output_mode {
     PL_UNKNOWN_OUTPUT_MODE,
-    PL_APPEND_MODE, // also what a DataFrame and an event log print, whatever the mode
+    PL_APPEND_MODE, // also what the plan of a DataFrame or in an event log prints, whatever the mode
     PL_UPDATE_MODE,
     PL_COMPLETE_MODE,
 } pl_output_mode;
@@ -30,6 +30,8 @@ typedef struct pl_state {
 } pl_state;
 
 pl_state pl_state_of(pl_op *op);
+// The same from an operator's name and a text that holds its arguments.
+pl_state pl_read_state(pl_str name, pl_str text);
 
 // The column that an EventTimeWatermark names; NULL for any other operator.
 const pl_expr *pl_watermark_column(pl_op *op);

@@ -101,7 +101,9 @@ def test_a_better_name_leaves_the_fingerprint_as_it_was():
     assert len({only("cartesian-product", product_with(scan))["fingerprint"] for scan in scans}) == 1
 
 
-@pytest.mark.parametrize("title", ["AcmeRelation(a,b) fleet.trips", "AcmeRelation(fleet.trips)", "Acme(Map(path -> /trips),None)"])
+@pytest.mark.parametrize(
+    "title", ["AcmeRelation(a,b) fleet.trips", "AcmeRelation(fleet.trips)", "Acme(Map(path -> /trips),None)"]
+)
 def test_an_unknown_source_is_listed_and_keeps_its_name(title):
     plan = product_with(v1(title))
     assert "every row of trips" in only("cartesian-product", plan)["message"]
@@ -374,3 +376,8 @@ def test_any_piece_of_these_plans_is_read_or_refused(tmp_path):
         (tmp_path / f"{number}.txt").write_text(plan[:start] + plan[start + chance.choice([1, 9, 60, 9999]) :])
     result = report(*tmp_path.iterdir())
     assert result["findings"] and result["unchecked"] and all(each["message"] for each in result["errors"])
+
+
+def test_a_field_that_a_later_release_pushes_hides_no_filter():
+    scan = v1("JDBC v1 Relation from v2 scan db.trips").replace(" ReadSchema", " PushedJoins: [], ReadSchema")
+    assert only("missing-pushdown", chain("Filter (length(yard#2) = 3)", scan))["message"].endswith("scan of trips")

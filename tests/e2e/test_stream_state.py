@@ -103,3 +103,14 @@ def test_a_log_confirms_or_clears_it(tmp_path, plan, state_rows, cost):
     assert [(each["severity"], cost in each["cost"], each["stream"]) for each in found] == [
         ("warning", True, "s1")
     ] * bool(cost)
+
+
+def test_a_logs_metrics_have_the_output_mode_that_its_plan_text_lacks(tmp_path):
+    path = (
+        Log()
+        .batch(grouped("window#4-T60000ms", "Complete", WATERMARKED), [task(5)], rows=1, arrival_ms=1)
+        .write(tmp_path / "log")
+    )
+    path.write_text(path.read_text().replace("Complete, 0", "Append, 0", 1))
+    (finding,) = report(path, "--select=unbounded-state")["findings"]
+    assert finding["message"].endswith("its output mode is complete")
