@@ -20,19 +20,22 @@
 #if defined(PL_ASAN) || defined(__SANITIZE_ADDRESS__)
 #define LARGEST_SHARED 0
 #else
-#define LARGEST_SHARED (FIRST_CHUNK / 4)
+#define LARGEST_SHARED (KEPT_CHUNK / 4)
 #endif
 
 enum {
-    FIRST_CHUNK = 1 << 20, // most documents need no more
+    FIRST_CHUNK = 2 << 10, // an event log can have thousands of queries open, each with its arena
+    GROWTH = 8,
+    KEPT_CHUNK = 1 << 20, // the largest that a reset keeps; most documents need no more
     HUGE_PAGE = 2 << 20,
-    LATER_CHUNK = 4 * HUGE_PAGE,
+    LAST_CHUNK = 4 * HUGE_PAGE,
 };
 
 struct pl_chunk {
     struct pl_chunk *older;
     size_t size;
-    bool is_shared; // by many allocations
+    size_t shared_size; // of the newest shared chunk so far
+    bool is_shared;     // by many allocations
     alignas(max_align_t) char bytes[];
 };
 
@@ -65,7 +68,13 @@ static struct pl_chunk *add_chunk(pl_arena *arena, size_t size, bool is_shared) 
     struct pl_chunk *chunk = resize_chunk(arena, NULL, size);
     chunk->older = arena->chunks;
     chunk->is_shared = is_shared;
+    chunk->shared_size = is_shared ? size : chunk->older ? chunk->older->shared_size : 0;
     return arena->chunks = chunk;
+}
+
+static size_t next_shared_size(const pl_arena *arena) {
+    size_t size = arena->chunks ? arena->chunks->shared_size : 0;
+    return !size ? FIRST_CHUNK : size < LAST_CHUNK ? size * GROWTH : LAST_CHUNK;
 }
 
 void *pl_alloc_bytes(pl_arena *arena, size_t size) {
@@ -73,7 +82,9 @@ void *pl_alloc_bytes(pl_arena *arena, size_t size) {
         return add_chunk(arena, size, false)->bytes;
     size_t padded = (size + alignof(int64_t) - 1) & ~(alignof(int64_t) - 1);
     if (padded >= arena->room) {
-        struct pl_chunk *chunk = add_chunk(arena, arena->next ? LATER_CHUNK : FIRST_CHUNK, true);
+        if (padded > next_shared_size(arena) / 4)
+            return add_chunk(arena, size, false)->bytes;
+        struct pl_chunk *chunk = add_chunk(arena, next_shared_size(arena), true);
         arena->next = ask_for_huge_pages(chunk);
         arena->room = (size_t)(chunk->bytes + chunk->size - arena->next);
     }
@@ -106,7 +117,7 @@ void pl_arena_reset(pl_arena *arena) {
     while (arena->chunks) {
         struct pl_chunk *chunk = arena->chunks;
         arena->chunks = chunk->older;
-        if (chunk->is_shared && chunk->size == FIRST_CHUNK)
+        if (!kept && chunk->is_shared && chunk->size <= KEPT_CHUNK)
             kept = chunk;
         else
             free(chunk);
@@ -115,7 +126,7 @@ void pl_arena_reset(pl_arena *arena) {
         kept->older = NULL;
     arena->chunks = kept;
     arena->next = kept ? kept->bytes : NULL;
-    arena->room = kept ? FIRST_CHUNK : 0;
+    arena->room = kept ? kept->size : 0;
 }
 
 void pl_arena_free(pl_arena *arena) {

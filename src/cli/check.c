@@ -17,35 +17,83 @@ typedef struct batch {
     pl_policy policy;
 } batch;
 
+enum {
+    MAX_WAITING_BYTES = 1 << 20 // of an input's output; past this, it waits for its turn and prints
+};
+
 typedef struct rendered {
     pl_output output;
     pl_totals totals;
-    pl_verdict verdict;
 } rendered;
 
-// An archive gives a result for each of its plan files and logs, before its own.
+// Of one plan file or log.
+typedef struct tally {
+    pl_verdict verdict;
+    pl_totals totals;
+} tally;
+
+// Before an input's own result come those of an archive's members and of a long text's parts.
 typedef struct outcome {
-    const batch *batch;
+    batch *batch;
     size_t index;
     pl_arena *arena;
-    PL_VEC(rendered) results;
+    pl_pool *pool;
+    size_t renderings;
+    rendered waiting, own;
+    tally open;
+    PL_VEC(tally) tallies;
 } outcome;
 
-static void render(void *context, pl_checked *checked) {
-    outcome *self = context;
+static rendered render(outcome *self, pl_checked *checked) {
     const batch *all = self->batch;
-    rendered result = {pl_empty_output(self->arena),
-                       .verdict = pl_policy_apply(&all->policy, self->index, checked, self->arena)};
-    checked->number = self->index + all->inputs.count * self->results.count;
+    rendered result = {pl_empty_output(checked->arena)};
+    pl_policy_apply(&all->policy, self->index, checked, &self->open.verdict);
+    checked->number = self->index + all->inputs.count * self->renderings++;
     all->request->reporter->render(&all->printer.style, checked, &result.output);
     pl_totals_count(&result.totals, checked->results);
-    PL_PUSH(self->arena, self->results, result);
+    pl_totals_add(&self->open.totals, &result.totals);
+    return result;
 }
 
-static void *lint_input(void *context, size_t index, pl_arena *arena) {
-    const batch *self = context;
+static void close_tally(outcome *self) {
+    PL_PUSH(self->arena, self->tallies, self->open);
+    self->open = (tally){{self->arena}};
+}
+
+static void print(batch *self, rendered *result) {
+    pl_printer_add(&self->printer, &result->output, &result->totals);
+    result->totals = (pl_totals){0};
+    for (pl_channel channel = 0; channel < PL_CHANNEL_COUNT; channel++)
+        result->output.channels[channel].len = 0;
+}
+
+static void take_part(void *context, pl_checked *checked) {
+    outcome *self = context;
+    rendered part = render(self, checked);
+    size_t bytes = 0;
+    for (pl_channel channel = 0; channel < PL_CHANNEL_COUNT; channel++)
+        bytes += self->waiting.output.channels[channel].len + part.output.channels[channel].len;
+    if (bytes > MAX_WAITING_BYTES) {
+        pl_pool_await_turn(self->pool, self->index);
+        print(self->batch, &self->waiting);
+        print(self->batch, &part);
+        return;
+    }
+    for (pl_channel channel = 0; channel < PL_CHANNEL_COUNT; channel++)
+        pl_output_add(self->batch->request->reporter, &self->waiting.output, &part.output, channel);
+    pl_totals_add(&self->waiting.totals, &part.totals);
+}
+
+static void take_member(void *context, pl_checked *checked) {
+    take_part(context, checked);
+    close_tally(context);
+}
+
+static void *lint_input(void *context, size_t index, pl_arena *arena, pl_pool *pool) {
+    batch *self = context;
+    const pl_reporter *reporter = self->request->reporter;
     outcome *result = PL_NEW(arena, outcome);
-    *result = (outcome){self, index, arena};
+    *result = (outcome){self, index, arena, pool, .waiting = {pl_empty_output(arena)}, .open = {{arena}}};
     const pl_config *config = &self->policy.configs[index];
     if (self->inputs.items[index].ends_folder || config->fault)
         return result;
@@ -58,19 +106,22 @@ static void *lint_input(void *context, size_t index, pl_arena *arena) {
                             : NULL,
         .lists_servers = is_summary,
         .lints = !is_summary,
-        .keeps_plans = self->request->reporter->draws_plans,
+        .keeps_plans = reporter->draws_plans,
         .lines = &files.reader,
-        .on_member = render,
+        .on_member = take_member,
         .context = result,
+        .on_part = is_summary || (reporter->draws_plans && !reporter->draws_parts) ? NULL : take_part,
+        .part_context = result,
     };
-    render(result, pl_load_input(arena, self->request, &self->inputs.items[index], options));
+    result->own = render(result, pl_load_input(arena, self->request, &self->inputs.items[index], options));
+    close_tally(result);
     return result;
 }
 
 static void print_input(void *context, size_t index, void *produced) {
     batch *self = context;
     const pl_input *input = &self->inputs.items[index];
-    const outcome *done = produced;
+    outcome *done = produced;
     if (input->ends_folder) {
         if (!self->folder_has_plan)
             pl_printer_add_error(&self->printer, input->path,
@@ -84,9 +135,10 @@ static void print_input(void *context, size_t index, void *produced) {
     } else if (!done) {
         pl_printer_add_error(&self->printer, pl_input_name(self->request, input), "out of memory");
     } else {
-        PL_EACH (i, done->results) {
-            const rendered *result = &done->results.items[i];
-            pl_printer_add(&self->printer, &result->output, &result->totals);
+        print(self, &done->waiting);
+        print(self, &done->own);
+        PL_EACH (i, done->tallies) {
+            const tally *result = &done->tallies.items[i];
             self->folder_has_plan |=
                 input->folder && (result->totals.plans || result->totals.logs || result->totals.errors);
             pl_policy_count(&self->policy, index, &result->verdict, &result->totals);

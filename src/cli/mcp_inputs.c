@@ -72,7 +72,7 @@ static void deliver(void *context, pl_checked *checked) {
         return;
     // `compare`, which keeps its logs, is for seeing all that there is.
     if (self->options->lints && !self->options->keeps_members)
-        pl_policy_apply(&self->policy, self->index, checked, checked->arena);
+        pl_policy_apply(&self->policy, self->index, checked, &(pl_verdict){checked->arena});
     hand_over(self, checked);
 }
 

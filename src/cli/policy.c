@@ -56,24 +56,32 @@ static void drop_ignored_sources(const pl_policy *self, const pl_config *config,
     pl_results_sweep(results);
 }
 
-pl_verdict pl_policy_apply(const pl_policy *self, size_t index, const pl_checked *checked, pl_arena *arena) {
+static void open_verdict(const pl_policy *self, size_t index, const pl_checked *checked, pl_verdict *verdict) {
     const pl_config *config = &self->configs[index];
-    pl_results *results = checked->results;
-    drop_ignored_sources(self, config, results);
+    pl_arena *arena = verdict->arena;
     pl_str member = pl_str_of(checked->path + strlen(pl_input_name(self->request, &self->inputs->items[index])));
-    pl_verdict verdict = {.member = pl_str_copy(arena, member)};
-    size_t tables = config->settings.table_sizes.count;
-    if (results->matched_tables)
-        verdict.matched_tables = memcpy(PL_NEW_ARRAY(arena, bool, tables), results->matched_tables, tables);
-    if (self->target)
-        verdict.update = (pl_baseline_update){NULL, copy_entries(arena, pl_baseline_accept(results)),
-                                              pl_baseline_judged(&config->settings, results)};
     pl_accepted_list accepted = config->accepted;
     if (member.len && config->name_in_baseline)
         accepted = pl_baseline_for(&config->rc->baseline->content, checked->arena,
-                                   pl_format(checked->arena, "%s%s", config->name_in_baseline, verdict.member));
-    pl_baseline_hide(&accepted, results);
-    return verdict;
+                                   pl_format(checked->arena, "%s%s", config->name_in_baseline, member.ptr));
+    *verdict = (pl_verdict){
+        arena,   pl_str_copy(arena, member), pl_allowance_of(arena, &accepted),
+        {arena}, config->settings.enabled,   PL_NEW_ARRAY(arena, bool, config->settings.table_sizes.count)};
+}
+
+void pl_policy_apply(const pl_policy *self, size_t index, const pl_checked *checked, pl_verdict *verdict) {
+    const pl_config *config = &self->configs[index];
+    pl_results *results = checked->results;
+    if (!verdict->member)
+        open_verdict(self, index, checked, verdict);
+    drop_ignored_sources(self, config, results);
+    for (size_t i = 0; results->matched_tables && i < config->settings.table_sizes.count; i++)
+        verdict->matched_tables[i] |= results->matched_tables[i];
+    if (self->target) {
+        pl_baseline_accept(&verdict->found, results);
+        verdict->judged = pl_baseline_judged(verdict->judged, results);
+    }
+    pl_baseline_hide(&verdict->allowance, results);
 }
 
 bool pl_policy_refuses(pl_policy *self, pl_printer *printer, size_t index) {
@@ -90,7 +98,7 @@ static void keep_update(pl_policy *self, const pl_input *input, const pl_verdict
     const char *name = pl_name_in_baseline(self->source, self->target, pl_input_name(self->request, input));
     PL_PUSH(arena, self->updates,
             (pl_baseline_update){pl_format(arena, "%s%s", name, verdict->member),
-                                 copy_entries(arena, verdict->update.found), verdict->update.judged});
+                                 copy_entries(arena, verdict->found.entries), verdict->judged});
 }
 
 void pl_policy_count(pl_policy *self, size_t index, const pl_verdict *verdict, const pl_totals *totals) {
@@ -102,7 +110,7 @@ void pl_policy_count(pl_policy *self, size_t index, const pl_verdict *verdict, c
     for (int severity = (int)config->fail_on; severity < PL_SEVERITY_COUNT; severity++)
         self->has_findings |= totals->all[severity] > 0;
     pl_rc_use *use = &self->uses.items[config->rc->number];
-    for (size_t i = 0; verdict->matched_tables && i < config->settings.table_sizes.count; i++)
+    for (size_t i = 0; i < config->settings.table_sizes.count; i++)
         use->matched_tables[i] |= verdict->matched_tables[i];
     if (config->rc->options.table_offsets.count && input->folder && !use->is_walked)
         use->is_walked =

@@ -18,17 +18,20 @@ typedef struct pl_policy {
     bool has_damage, has_findings; // that fail the run
 } pl_policy;
 
-// What the policy needs to know of one input.
+// What the policy needs to know of one input. Start with `pl_verdict verdict = {arena};`.
 typedef struct pl_verdict {
-    pl_baseline_update update;
-    const bool *matched_tables;
+    pl_arena *arena;
     const char *member; // what an archive's member has after the archive's name, as "/a.plan"; else empty
+    pl_allowance allowance;
+    pl_acceptance found; // for --write-baseline
+    pl_rule_set judged;
+    bool *matched_tables;
 } pl_verdict;
 
 void pl_policy_begin(pl_policy *self, const pl_request *request, const pl_inputs *inputs);
 
-// Hides what the input's baseline accepts. Runs in any thread. The verdict lives in `arena`.
-pl_verdict pl_policy_apply(const pl_policy *self, size_t index, const pl_checked *checked, pl_arena *arena);
+// Hides what the input's baseline accepts. Runs in any thread. The parts of one text share one verdict.
+void pl_policy_apply(const pl_policy *self, size_t index, const pl_checked *checked, pl_verdict *verdict);
 
 // Says whether the input's config is broken, and prints each such fault once.
 bool pl_policy_refuses(pl_policy *self, pl_printer *printer, size_t index);

@@ -16,7 +16,7 @@ typedef struct slot {
     bool is_ready;
 } slot;
 
-typedef struct pool {
+struct pl_pool {
     const pl_pool_work *work;
     pthread_mutex_t lock;
     pthread_cond_t slot_freed;
@@ -25,19 +25,19 @@ typedef struct pool {
     size_t slot_count;
     pl_arena *spare; // a stack, so that the next item gets memory that is still in the cache
     size_t spare_count;
-} pool;
+};
 
 static _Noreturn void give_up(void *escape) {
     longjmp(*(jmp_buf *)escape, 1);
 }
 
-static void produce(const pl_pool_work *work, size_t index, slot *place) {
+static void produce(pl_pool *self, size_t index, slot *place) {
     jmp_buf escape;
     place->result = NULL;
     place->arena.on_exhausted = give_up;
     place->arena.context = &escape;
     if (setjmp(escape) == 0)
-        place->result = work->produce(work->context, index, &place->arena);
+        place->result = self->work->produce(self->work->context, index, &place->arena, self);
     else
         pl_arena_free(&place->arena);
     place->arena.on_exhausted = NULL;
@@ -45,7 +45,7 @@ static void produce(const pl_pool_work *work, size_t index, slot *place) {
 }
 
 static void *work_on(void *shared) {
-    pool *self = shared;
+    pl_pool *self = shared;
     pthread_mutex_lock(&self->lock);
     while (self->started < self->work->count) {
         if (self->started == self->delivered + self->slot_count) {
@@ -56,7 +56,7 @@ static void *work_on(void *shared) {
         slot *place = &self->slots[index % self->slot_count];
         place->arena = self->spare_count ? self->spare[--self->spare_count] : (pl_arena){0};
         pthread_mutex_unlock(&self->lock);
-        produce(self->work, index, place);
+        produce(self, index, place);
         pthread_mutex_lock(&self->lock);
         place->is_ready = true;
         while ((place = &self->slots[self->delivered % self->slot_count])->is_ready) {
@@ -71,12 +71,19 @@ static void *work_on(void *shared) {
     return NULL;
 }
 
+void pl_pool_await_turn(pl_pool *pool, size_t index) {
+    pthread_mutex_lock(&pool->lock);
+    while (pool->delivered < index)
+        pthread_cond_wait(&pool->slot_freed, &pool->lock);
+    pthread_mutex_unlock(&pool->lock);
+}
+
 void pl_pool_run(const pl_pool_work *work, int threads) {
     long wanted = work->count < 2 ? 1 : threads ? threads : sysconf(_SC_NPROCESSORS_ONLN);
     size_t count = wanted < 1 ? 1 : (size_t)wanted < work->count ? (size_t)wanted : work->count;
     pl_arena own = {0};
-    pool self = {work, PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER,
-                 .slot_count = count > 1 ? count * SLOTS_A_THREAD : 1};
+    pl_pool self = {work, PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER,
+                    .slot_count = count > 1 ? count * SLOTS_A_THREAD : 1};
     slot only = {0};
     pl_arena only_spare;
     self.slots = count > 1 ? PL_NEW_ARRAY(&own, slot, self.slot_count) : &only;

@@ -11,6 +11,11 @@
 #include "cli/stored.h"
 #include "report/formats.h"
 
+enum {
+    MAX_KEPT_BYTES = 1 << 20,
+    STAND_IN_BYTES = 2, // a NUL, which no report holds, and the number of a channel
+};
+
 // A failed write leaves its mark on the stream, and pl_print_all looks for it.
 static void put(FILE *stream, pl_str text) {
     if (text.len)
@@ -58,6 +63,30 @@ void pl_printer_begin(pl_printer *printer, const pl_request *request) {
     put(stdout, pl_buf_str(&out));
 }
 
+// Moves a kept channel's text to a temporary file, and leaves a stand-in for it. Without such a file, it stays.
+static void spill(pl_printer *printer, pl_channel channel) {
+    pl_buf *kept = &printer->kept.channels[channel];
+    FILE **file = &printer->spills[channel];
+    pl_str text = pl_str_drop(pl_buf_str(kept), *file ? STAND_IN_BYTES : 0);
+    if (!*file && !(*file = tmpfile()))
+        return;
+    put(*file, text);
+    kept->len = 0;
+    pl_buf_add(kept, (pl_str){(char[]){'\0', (char)channel}, STAND_IN_BYTES});
+}
+
+static void put_spill(FILE *file) {
+    char block[BUFSIZ];
+    bool is_whole = !ferror(file) && fseek(file, 0, SEEK_SET) == 0;
+    for (size_t got = sizeof block; is_whole && got == sizeof block;)
+        put(stdout, (pl_str){block, got = fread(block, 1, sizeof block, file)});
+    if (!is_whole || ferror(file)) {
+        (void)fprintf(stderr, "planlint: error: cannot keep the output in a temporary file: %s\n", strerror(errno));
+        exit(PL_EXIT_TROUBLE);
+    }
+    (void)fclose(file);
+}
+
 void pl_printer_add(pl_printer *printer, const pl_output *output, const pl_totals *totals) {
     const char *separator = printer->request->reporter->separator;
     pl_totals_add(&printer->totals, totals);
@@ -66,11 +95,10 @@ void pl_printer_add(pl_printer *printer, const pl_output *output, const pl_total
         put(stdout, pl_buf_str(&output->channels[PL_MAIN]));
         printer->has_printed = true;
     }
-    for (int channel = PL_UNCHECKED; channel <= PL_ERRORS; channel++) {
-        pl_buf *kept = &printer->kept.channels[channel];
-        if (kept->len && output->channels[channel].len)
-            pl_buf_puts(kept, separator);
-        pl_buf_add(kept, pl_buf_str(&output->channels[channel]));
+    for (pl_channel channel = PL_UNCHECKED; channel <= PL_ERRORS; channel++) {
+        pl_output_add(printer->request->reporter, &printer->kept, output, channel);
+        if (printer->kept.channels[channel].len > MAX_KEPT_BYTES)
+            spill(printer, channel);
     }
     if (output->channels[PL_STDERR].len) {
         // On a shared terminal, this keeps messages beside their input's findings.
@@ -99,7 +127,11 @@ void pl_printer_end(pl_printer *printer) {
     pl_buf out = {.arena = printer->request->arena};
     if (printer->request->reporter->end)
         printer->request->reporter->end(&printer->style, &printer->totals, &printer->kept, &out);
-    put(stdout, pl_buf_str(&out));
+    pl_str rest = pl_buf_str(&out);
+    for (put(stdout, pl_str_split(&rest, '\0')); rest.len; put(stdout, pl_str_split(&rest, '\0'))) {
+        put_spill(printer->spills[(int)rest.ptr[0]]);
+        rest = pl_str_drop(rest, 1);
+    }
 }
 
 // Only a command that ignores SIGPIPE lives to see this.

@@ -2,6 +2,8 @@
 #ifndef PL_CLI_PRINTER_H
 #define PL_CLI_PRINTER_H
 
+#include <stdio.h>
+
 #include "cli/options.h"
 
 typedef struct pl_printer {
@@ -9,7 +11,8 @@ typedef struct pl_printer {
     pl_style style;
     pl_totals totals;
     pl_output kept;
-    bool has_printed; // anything in the main channel
+    FILE *spills[PL_CHANNEL_COUNT]; // the start of each kept channel that grew large
+    bool has_printed;               // anything in the main channel
 } pl_printer;
 
 pl_style pl_style_for(const pl_request *request);

@@ -54,8 +54,8 @@ static void apply_policy(run *self) {
     pl_results all = {arena};
     PL_EACH (i, self->results)
         pl_results_include(&all, self->results.items[i], self->policy.configs[0].settings.table_sizes.count);
-    pl_verdict verdict =
-        pl_policy_apply(&self->policy, 0, &(pl_checked){arena, self->job.items[0].path, .results = &all}, arena);
+    pl_verdict verdict = {arena};
+    pl_policy_apply(&self->policy, 0, &(pl_checked){arena, self->job.items[0].path, .results = &all}, &verdict);
     pl_totals totals = {0};
     pl_totals_count(&totals, &all);
     pl_policy_count(&self->policy, 0, &verdict, &totals);

@@ -52,6 +52,7 @@ static bool apply(pl_source *source, char mark, pl_str (*hunk_after)(pl_str line
         pl_str line = pl_str_split(&rest, '\n'), hunk = starts_line ? hunk_after(line, rest) : pl_str_take(rest, 0);
         keep_new_version(&edit, hunk);
         rest = pl_str_drop(rest, hunk.len);
+        source->ends_in_hunk |= hunk.len && !rest.len;
     }
     return pl_edit_finish(&edit);
 }

@@ -45,10 +45,18 @@ static pl_position advance(pl_str file, pl_position from, size_t offset) {
     return (pl_position){offset, from.line, from.column + pl_utf8_length(rest)};
 }
 
+static pl_position first_position(const pl_source *source) {
+    return (pl_position){0, source->lines_before + 1, 1};
+}
+
+size_t pl_source_lines_before(const pl_source *source, size_t file_offset) {
+    return advance(source->file, first_position(source), file_offset).line - 1;
+}
+
 pl_position pl_source_position(pl_source *source, size_t text_offset) {
     size_t offset = pl_source_file_offset(source, text_offset);
     if (!source->marks.count)
-        PL_PUSH(source->arena, source->marks, (pl_position){0, 1, 1});
+        PL_PUSH(source->arena, source->marks, first_position(source));
     while (source->marks.count <= offset / MARK_STEP) {
         pl_position next = advance(source->file, PL_LAST(source->marks), source->marks.count * MARK_STEP);
         PL_PUSH(source->arena, source->marks, next);

@@ -35,12 +35,7 @@ const char *pl_source_decode(pl_source *source, pl_arena *arena, pl_str bytes) {
     return problem;
 }
 
-const char *pl_source_open(pl_source *source, pl_arena *arena, pl_str bytes) {
-    const char *problem = pl_source_decode(source, arena, bytes);
-    if (problem || !source->text.len)
-        return problem;
-    if (pl_str_has(pl_str_take(source->text, 80), "data-generator=\"planlint\""))
-        return "this is a page that planlint wrote: open it in a browser";
+static void unwrap(pl_source *source) {
     pl_excerpt_plans(source);
     if (pl_find_lanes(source->text, may_be_wrapping).len) {
         decode_characters(source);
@@ -54,5 +49,20 @@ const char *pl_source_open(pl_source *source, pl_arena *arena, pl_str bytes) {
     if (pl_remove_prefixes(source) && !rejoined)
         pl_rejoin_lines(source);
     pl_mask_secrets(source);
+}
+
+const char *pl_source_open(pl_source *source, pl_arena *arena, pl_str bytes) {
+    const char *problem = pl_source_decode(source, arena, bytes);
+    if (problem || !source->text.len)
+        return problem;
+    if (pl_str_has(pl_str_take(source->text, 80), "data-generator=\"planlint\""))
+        return "this is a page that planlint wrote: open it in a browser";
+    unwrap(source);
     return NULL;
+}
+
+void pl_source_open_part(pl_source *source, pl_arena *arena, pl_str part, size_t lines_before) {
+    *source = (pl_source){.arena = arena, .file = part, .text = part, .lines_before = lines_before};
+    if (part.len)
+        unwrap(source);
 }

@@ -24,6 +24,8 @@ typedef struct pl_source {
     pl_str unmasked;           // the text before that, if it had any; never for output
     pl_segments segments;      // none when the text is the file
     PL_VEC(pl_position) marks; // every kilobyte of the file, as far as anyone has asked
+    size_t lines_before;       // when `file` is a later part of the user's file
+    bool ends_in_hunk;         // of a diff, which says how the lines after this part are to be read
 } pl_source;
 
 // Takes the plan text out of whatever wraps it. `bytes` must outlive the source.
@@ -32,6 +34,12 @@ const char *pl_source_open(pl_source *source, pl_arena *arena, pl_str bytes);
 
 // The same for a file that has no wrappers, such as settings.
 const char *pl_source_decode(pl_source *source, pl_arena *arena, pl_str bytes);
+
+// For a later part of a UTF-8 file that pl_source_open took. It starts with a line.
+void pl_source_open_part(pl_source *source, pl_arena *arena, pl_str part, size_t lines_before);
+
+// How many lines of the user's file end before an offset in `file`.
+size_t pl_source_lines_before(const pl_source *source, size_t file_offset);
 
 // Where a byte of the plan text stands in the file.
 pl_position pl_source_position(pl_source *source, size_t text_offset);

@@ -31,26 +31,41 @@ static void spend(pl_accepted *entry, pl_finding *finding) {
     entry->occurrences -= spent;
 }
 
-void pl_baseline_hide(const pl_accepted_list *accepted, pl_results *results) {
-    if (!accepted->count)
-        return;
-    pl_map unspent = {0};
-    pl_accepted *copies = PL_NEW_ARRAY(results->arena, pl_accepted, accepted->count);
+pl_allowance pl_allowance_of(pl_arena *arena, const pl_accepted_list *accepted) {
+    pl_allowance self = {arena, {PL_NEW_ARRAY(arena, pl_accepted, accepted->count), accepted->count}};
     PL_EACH (i, *accepted) {
-        copies[i] = accepted->items[i];
-        const uint64_t *masked = copies[i].is_version_1 ? pl_map_get(&results->unmasked, copies[i].fingerprint) : NULL;
-        void **slot = pl_map_slot(results->arena, &unspent, masked ? *masked : pl_accepted_key(&copies[i]));
-        const pl_accepted *other = masked ? *slot : NULL; // it differed only in a secret
-        copies[i].occurrences += other ? other->occurrences : 0;
-        *slot = &copies[i];
+        self.entries.items[i] = accepted->items[i];
+        *pl_map_slot(arena, &self.by_key, pl_accepted_key(&accepted->items[i])) = &self.entries.items[i];
     }
+    return self;
+}
+
+// Moves each entry of version 1 that was made from a secret to the fingerprint that its finding has now.
+static void follow_masks(pl_allowance *self, const pl_map *unmasked) {
+    PL_EACH (i, self->entries) {
+        pl_accepted *entry = &self->entries.items[i];
+        const uint64_t *masked = entry->is_version_1 ? pl_map_get(unmasked, entry->fingerprint) : NULL;
+        if (!masked)
+            continue;
+        void **slot = pl_map_slot(self->arena, &self->by_key, entry->fingerprint = *masked);
+        const pl_accepted *other = *slot; // it differed only in a secret
+        entry->occurrences += other ? other->occurrences : 0;
+        *slot = entry;
+    }
+}
+
+void pl_baseline_hide(pl_allowance *allowance, pl_results *results) {
+    if (!allowance->entries.count)
+        return;
+    if (results->unmasked.count)
+        follow_masks(allowance, &results->unmasked);
     size_t count;
     pl_finding **ordered = in_order_found(results, &count);
     for (size_t i = 0; i < count; i++) {
         pl_finding *finding = ordered[i];
         if (finding) {
-            spend(pl_map_get(&unspent, finding->fault), finding);
-            spend(pl_map_get(&unspent, first_fingerprint(finding)), finding);
+            spend(pl_map_get(&allowance->by_key, finding->fault), finding);
+            spend(pl_map_get(&allowance->by_key, first_fingerprint(finding)), finding);
         }
     }
     PL_EACH (i, results->findings) {
@@ -63,27 +78,26 @@ void pl_baseline_hide(const pl_accepted_list *accepted, pl_results *results) {
     pl_results_sweep(results);
 }
 
-pl_accepted_list pl_baseline_accept(const pl_results *results) {
-    // It has room for all from the start, as the map points into it.
-    pl_accepted_list list = {PL_NEW_ARRAY(results->arena, pl_accepted, results->findings.count), 0,
-                             results->findings.count};
-    pl_map entries = {0};
+void pl_baseline_accept(pl_acceptance *acceptance, const pl_results *results) {
+    pl_arena *arena = acceptance->arena;
     PL_EACH (i, results->findings) {
         const pl_finding *finding = results->findings.items[i];
-        void **slot = pl_map_slot(results->arena, &entries, finding->fault);
+        void **slot = pl_map_slot(arena, &acceptance->places, finding->fault);
         if (!*slot) {
-            *slot = &list.items[list.count];
-            list.items[list.count++] = (pl_accepted){finding->rule->name, finding->fault, first_fingerprint(finding),
-                                                     .message = finding->message};
+            *(size_t *)(*slot = PL_NEW(arena, size_t)) = acceptance->entries.count;
+            PL_PUSH(arena, acceptance->entries, (pl_accepted){finding->rule->name, finding->fault});
         }
-        pl_accepted *entry = *slot;
+        pl_accepted *entry = &acceptance->entries.items[*(size_t *)*slot];
         entry->occurrences += weight_of(finding);
-        entry->severity = finding->severity > entry->severity ? finding->severity : entry->severity;
+        if (!entry->message || finding->severity > entry->severity) {
+            entry->fingerprint = first_fingerprint(finding);
+            entry->severity = finding->severity;
+            entry->message = pl_str_copy(arena, pl_str_of(finding->message));
+        }
     }
-    return list;
 }
 
-pl_rule_set pl_baseline_judged(const pl_settings *settings, const pl_results *results) {
+pl_rule_set pl_baseline_judged(pl_rule_set rules, const pl_results *results) {
     pl_rule_set unjudged = results->silenced;
     PL_EACH (i, results->unchecked) {
         const pl_unchecked *entry = &results->unchecked.items[i];
@@ -92,5 +106,5 @@ pl_rule_set pl_baseline_judged(const pl_settings *settings, const pl_results *re
         if (entry->rule)
             pl_rules_add(&unjudged, entry->rule->number);
     }
-    return pl_rules_except(settings->enabled, unjudged);
+    return pl_rules_except(rules, unjudged);
 }

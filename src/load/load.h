@@ -32,6 +32,11 @@ typedef struct pl_load_options {
     // Gets each plan of an event log once it has been linted. Neither the plan nor its text outlasts the call.
     void (*on_plan)(void *context, pl_plan *plan, pl_str text);
     void *plan_context;
+
+    // Gets each part of a long text but the last, which comes as any input's or member's result does. A part is gone
+    // after the call. NULL has a text read whole.
+    void (*on_part)(void *context, pl_checked *part);
+    void *part_context;
 } pl_load_options;
 
 // Never fails: the result has the input's errors. An optional input that is not for planlint has no document and none,

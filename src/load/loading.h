@@ -28,10 +28,10 @@ void pl_loading_fail(pl_loading *self, const char *error);
 // The same when the reason is that the input is not for planlint, which is no error in an optional one.
 void pl_loading_refuse(pl_loading *self, const char *reason);
 
-// Loads the whole text of a file, which must live in the input's arena.
-void pl_load_text(pl_loading *self, pl_str text);
-// NULL, or why a text that starts like this need not be read on.
-const char *pl_refuse_start(pl_loading *self, pl_str start);
+// Loads or refuses the input if it is an event log, and says whether it did.
+bool pl_takes_as_log(pl_loading *self, pl_log_layout layout);
+// The last step for an input, or for a part of one.
+void pl_order_results(const pl_load_options *options, pl_results *results);
 
 void pl_load_log(pl_loading *input, pl_log_layout layout);
 void pl_load_archive(pl_loading *loading);

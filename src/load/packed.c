@@ -1,41 +1,49 @@
 // Looks into what is compressed, to tell an event log from a plan or an archive.
 #include "base/limits.h"
 #include "eventlog/codec.h"
-#include "load/loading.h"
+#include "load/text.h"
+#include "load/windows.h"
 
 typedef struct unpacking {
     pl_buf text;
-    size_t limit;
+    pl_windows *windows; // that take the text as it comes; NULL to keep only its start
+    int64_t bytes;
     bool is_cut;
     const char *error;
 } unpacking;
 
 static bool keep(void *context, pl_str text) {
     unpacking *self = context;
-    pl_buf_add(&self->text, pl_str_take(text, self->limit - self->text.len));
-    return self->text.len < self->limit;
+    self->bytes += (int64_t)text.len;
+    pl_buf_add(&self->text, self->windows ? text : pl_str_take(text, PL_PIECE_BYTES - self->text.len));
+    return self->windows ? pl_windows_advance(self->windows) : self->text.len < PL_PIECE_BYTES;
 }
 
-// Decompresses `head` and, if there is a reader, what follows it, to at most `limit` bytes.
-static unpacking unpack(pl_arena *arena, pl_str head, pl_reader *reader, size_t limit) {
-    unpacking self = {{arena}, limit};
-    pl_decoder decoder = {keep, &self, {.on_exhausted = arena->on_exhausted, .context = arena->context}};
-    pl_buf piece = {arena};
+// Decompresses `head` and, if there is a reader, what follows it.
+static void unpack(unpacking *self, pl_str head, pl_reader *reader) {
+    pl_arena *arena = self->text.arena;
+    pl_decoder decoder = {keep, self, {.on_exhausted = arena->on_exhausted, .context = arena->context}};
+    pl_buf piece = {&decoder.arena};
     bool wants_more = pl_decoder_feed(&decoder, head);
-    while (wants_more && reader && !(self.error = reader->read(reader, &piece, PL_PIECE_BYTES)) && piece.len) {
+    while (wants_more && reader && !(self->error = reader->read(reader, &piece, PL_PIECE_BYTES)) && piece.len) {
         wants_more = pl_decoder_feed(&decoder, pl_buf_str(&piece));
         piece.len = 0;
     }
-    self.is_cut = wants_more && pl_decoder_end(&decoder) && decoder.unfinished;
-    if (decoder.error)
-        self.error = pl_format(arena, "%s", decoder.error);
+    self->is_cut = wants_more && pl_decoder_end(&decoder) && decoder.unfinished;
+    if (decoder.error || self->error)
+        self->error = pl_format(arena, "%s", decoder.error ? decoder.error : self->error);
     pl_decoder_close(&decoder);
-    return self;
+}
+
+static unpacking unpack_start(pl_arena *arena, pl_str head) {
+    unpacking start = {{arena}};
+    unpack(&start, head, NULL);
+    return start;
 }
 
 bool pl_starts_event_log(pl_str head) {
     pl_arena scratch = {0};
-    unpacking start = unpack(&scratch, head, NULL, PL_PIECE_BYTES);
+    unpacking start = unpack_start(&scratch, head);
     const pl_codec *codec = pl_codec_of(head);
     bool is_log = pl_log_layout_of(pl_buf_str(&start.text)) || (codec && codec->is_sparks && !start.text.len);
     pl_arena_free(&scratch);
@@ -73,16 +81,19 @@ static void load_compressed_text(pl_loading *self, pl_str start) {
         return;
     }
     pl_checked *checked = self->checked;
-    unpacking all = unpack(checked->arena, pl_buf_str(&self->head), self->reader, (size_t)PL_MAX_TEXT_BYTES + 1);
-    pl_str text = pl_buf_str(&all.text);
-    self->reader->unpacked += (int64_t)text.len;
-    if (text.len > PL_MAX_TEXT_BYTES) {
-        self->options.is_optional &= !pl_str_has(text, "== Physical Plan ==");
-        pl_loading_refuse(self, PL_TEXT_TOO_LARGE);
-        return;
-    }
+    unpacking all = {{checked->arena}};
+    pl_windows windows = pl_windows_open(self, start, -1, &all.text);
+    all.windows = &windows;
+    unpack(&all, pl_buf_str(&self->head), self->reader);
+    self->reader->unpacked += all.bytes;
     self->damage = all.is_cut ? "the compressed file is cut off" : NULL;
-    pl_load_text(self, text);
+    if (windows.is_too_large) {
+        self->options.is_optional &= !windows.has_plans && !pl_str_has(pl_buf_str(&all.text), "== Physical Plan ==");
+        pl_loading_refuse(self, PL_TEXT_TOO_LARGE);
+    } else {
+        pl_windows_finish(&windows);
+    }
+    pl_windows_close(&windows);
     if (checked->app && all.is_cut)
         pl_results_add_unchecked(checked->results, NULL, PL_NOWHERE, self->damage, true);
     if (all.error && (checked->source || checked->app || checked->results->errors.count))
@@ -90,7 +101,7 @@ static void load_compressed_text(pl_loading *self, pl_str start) {
 }
 
 static void load_compressed(pl_loading *self, const pl_codec *codec) {
-    unpacking start = unpack(self->checked->arena, pl_buf_str(&self->head), NULL, PL_PIECE_BYTES);
+    unpacking start = unpack_start(self->checked->arena, pl_buf_str(&self->head));
     pl_str text = pl_buf_str(&start.text);
     pl_log_layout layout = pl_log_layout_of(text);
     // What is damaged before its first line ends may have been anything.

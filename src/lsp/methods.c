@@ -85,7 +85,8 @@ pl_lsp_view pl_lsp_view_file(pl_lsp_server *server, const pl_lsp_file *file, boo
     pl_lsp_config config = lints ? server->host.config_for(server->host.context, arena, path) : (pl_lsp_config){0};
     pl_lsp_view view =
         pl_lsp_view_text(arena, pl_lsp_file_text(file), file->lost, server->client.encoding, config.settings);
-    pl_baseline_hide(&config.accepted, view.checked.results);
+    pl_allowance allowance = pl_allowance_of(arena, &config.accepted);
+    pl_baseline_hide(&allowance, view.checked.results);
     PL_EACH (i, config.faults)
         pl_results_add_error(view.checked.results, PL_NOWHERE, config.faults.items[i]);
     return view;

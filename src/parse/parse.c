@@ -20,14 +20,26 @@ typedef struct finder {
     bool is_optimized;                        // one of those is the last before it
     const char *lone_logical;                 // the first that got none
     pl_remark bare_header;                    // the first that no plan follows
+    const char *logical_start;                // of the last query's logical sections
+    const char *preamble;                     // the first comment or summary that awaits its plan
+    pl_extent other_tree;                     // the last that was not taken for a physical plan
+    pl_outline *outline;
 } finder;
+
+static void add_extent(finder *self, const char *start, const char *end) {
+    pl_feed *feed = &self->feed;
+    PL_PUSH(feed->builder.arena, self->outline->extents,
+            (pl_extent){pl_feed_offset(feed, start), pl_feed_offset(feed, end)});
+}
 
 // Feeds the plan whose first tree has just been read.
 static void feed_plan(finder *self, const char *start) {
     pl_feed *feed = &self->feed;
     const char *end = feed->tree.end;
+    bool follows_logical = self->logical_end && !pl_str_trim(pl_str_between(self->logical_end, start)).len;
+    const char *first =
+        self->open_logical && (follows_logical || feed->builder.estimates) ? self->logical_start : start;
     if (!feed->tree.refused) {
-        bool follows_logical = self->logical_end && !pl_str_trim(pl_str_between(self->logical_end, start)).len;
         pl_mode mode = feed->tree.is_formatted ? PL_MODE_FORMATTED
                        : follows_logical       ? PL_MODE_EXTENDED
                                                : PL_MODE_SIMPLE;
@@ -37,7 +49,8 @@ static void feed_plan(finder *self, const char *start) {
         pl_feed_physical_tree(feed);
         end = pl_read_appendices(feed, mode == PL_MODE_FORMATTED ? pl_read_details(feed, end) : end);
     }
-    self->logical_end = self->open_logical = NULL;
+    add_extent(self, self->preamble && self->preamble < first ? self->preamble : first, end);
+    self->logical_end = self->open_logical = self->preamble = NULL;
     self->is_optimized = false;
     if (feed->tree.refused)
         pl_feed_remark(feed, PL_T_REFUSED, feed->tree.refused, 0, feed->tree.reason);
@@ -88,6 +101,8 @@ static void read_logical(finder *self) {
     self->first_logical = self->first_logical ? self->first_logical : feed->line.text.ptr;
     if (self->is_optimized && !self->lone_logical)
         self->lone_logical = self->open_logical;
+    if (self->is_optimized || !self->open_logical)
+        self->logical_start = feed->line.text.ptr;
     self->open_logical = self->open_logical ? self->open_logical : feed->line.text.ptr;
     self->is_optimized = feed->line.kind == PL_LINE_OPTIMIZED;
     pl_line header = feed->line, root = pl_line_after(&header, feed->limit);
@@ -121,7 +136,9 @@ static void read_headerless(finder *self, const pl_line *above) {
     pl_likeness likeness = pl_tree_likeness(&feed->tree);
     if (likeness == PL_LIKE_PHYSICAL) // the rails of the first line are all that joins several subtrees
         feed_plan(self, feed->tree.last_subtree ? feed->tree.lines.items[0].prefix.ptr : start);
-    else if (likeness == PL_LIKE_LOGICAL && !self->first_logical)
+    else
+        self->other_tree = (pl_extent){pl_feed_offset(feed, start), pl_feed_offset(feed, feed->tree.end)};
+    if (likeness == PL_LIKE_LOGICAL && !self->first_logical)
         self->first_logical = start;
 }
 
@@ -138,6 +155,8 @@ static void read_document(finder *self) {
     pl_line above = {PL_LINE_BLANK, .text = feed->line.text};
     while (feed->line.kind != PL_LINE_END && !feed->failed) {
         pl_line line = feed->line;
+        if ((line.kind == PL_LINE_IGNORE || line.kind == PL_LINE_SUMMARY) && !self->preamble)
+            self->preamble = line.text.ptr;
         if (line.kind == PL_LINE_PHYSICAL) {
             read_physical(self);
         } else if (line.kind == PL_LINE_LOGICAL || line.kind == PL_LINE_OPTIMIZED) {
@@ -193,11 +212,32 @@ static void explain_absence(finder *self) {
     PL_PUSH(feed->builder.arena, feed->builder.document->errors, why);
 }
 
-pl_document *pl_parse(pl_arena *arena, pl_str text) {
+static pl_remark logical_remark(const finder *self, const char *place) {
+    return place ? (pl_remark){pl_feed_offset(&self->feed, place),
+                               "this logical plan has no physical plan under it; paste that too"}
+                 : (pl_remark){0};
+}
+
+static void finish_outline(finder *self) {
+    pl_outline *outline = self->outline;
+    if (self->other_tree.end)
+        PL_PUSH(self->feed.builder.arena, outline->extents, self->other_tree);
+    if (self->open_logical)
+        add_extent(self, self->logical_start, self->logical_end ? self->logical_end : self->logical_start);
+    if (self->preamble)
+        add_extent(self, self->preamble, self->feed.limit);
+    outline->loose_ends[PL_BARE_HEADER] = self->bare_header;
+    outline->loose_ends[PL_LONE_LOGICAL] = logical_remark(self, self->lone_logical);
+    outline->loose_ends[PL_OPEN_LOGICAL] = logical_remark(self, self->open_logical);
+}
+
+pl_document *pl_parse_part(pl_arena *arena, pl_str text, pl_outline *outline) {
+    *outline = (pl_outline){0};
     pl_document *document = PL_NEW(arena, pl_document);
     text.ptr = text.ptr ? text.ptr : "";
     finder self = {
-        .feed = {.builder = {arena, text, document}, .parser = pl_plan_yypstate_new(), .limit = pl_str_end(text)}};
+        .feed = {.builder = {arena, text, document}, .parser = pl_plan_yypstate_new(), .limit = pl_str_end(text)},
+        .outline = outline};
     pl_feed *feed = &self.feed;
     feed->tree.placement.arena = arena;
     feed->tree.limit = feed->limit;
@@ -207,17 +247,30 @@ pl_document *pl_parse(pl_arena *arena, pl_str text) {
     pl_feed_bare(feed, PL_T_YYEOF);
     pl_plan_yypstate_delete(feed->parser);
     pl_drop_quotations(arena, document, text);
-    if (document->plans.count)
-        document->stray_ignores = feed->builder.ignores;
+    document->stray_ignores = feed->builder.ignores;
     if (feed->failed)
         PL_PUSH(arena, document->errors, (pl_remark){PL_NOWHERE, "out of memory", 0});
     if (!document->plans.count && !document->errors.count)
         explain_absence(&self);
-    else if (document->plans.count && self.bare_header.message)
-        pl_plan_add_damage(PL_LAST(document->plans), self.bare_header.offset, 0, self.bare_header.message);
-    const char *lone = self.lone_logical || self.bare_header.message ? self.lone_logical : self.open_logical;
-    if (document->plans.count && lone)
-        pl_plan_add_damage(PL_LAST(document->plans), pl_feed_offset(feed, lone), 0,
-                           "this logical plan has no physical plan under it; paste that too");
+    finish_outline(&self);
+    return document;
+}
+
+bool pl_reports_loose_end(const pl_remark loose_ends[PL_LOOSE_END_COUNT], pl_loose_end kind) {
+    bool is_explained = loose_ends[PL_BARE_HEADER].message || loose_ends[PL_LONE_LOGICAL].message;
+    return loose_ends[kind].message && !(kind == PL_OPEN_LOGICAL && is_explained);
+}
+
+pl_document *pl_parse(pl_arena *arena, pl_str text) {
+    pl_outline outline;
+    pl_document *document = pl_parse_part(arena, text, &outline);
+    if (!document->plans.count) {
+        document->stray_ignores.count = 0;
+        return document;
+    }
+    for (pl_loose_end kind = 0; kind < PL_LOOSE_END_COUNT; kind++)
+        if (pl_reports_loose_end(outline.loose_ends, kind))
+            pl_plan_add_damage(PL_LAST(document->plans), outline.loose_ends[kind].offset, 0,
+                               outline.loose_ends[kind].message);
     return document;
 }

@@ -11,6 +11,12 @@ pl_output pl_empty_output(pl_arena *arena) {
     return output;
 }
 
+void pl_output_add(const pl_reporter *reporter, pl_output *output, const pl_output *more, pl_channel channel) {
+    if (channel != PL_STDERR && output->channels[channel].len && more->channels[channel].len)
+        pl_buf_puts(&output->channels[channel], reporter->separator);
+    pl_buf_add(&output->channels[channel], pl_buf_str(&more->channels[channel]));
+}
+
 void pl_totals_count(pl_totals *totals, const pl_results *results) {
     totals->plans += results->plans;
     totals->operators += results->operators;

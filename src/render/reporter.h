@@ -40,9 +40,12 @@ typedef struct pl_reporter {
     void (*render)(const pl_style *style, const pl_checked *checked, pl_output *output);
     void (*end)(const pl_style *style, const pl_totals *totals, const pl_output *kept, pl_buf *out); // may be NULL
     bool draws_plans; // so those of an event log must be kept
+    bool draws_parts; // and each plan by itself, so a long text need not be read whole
 } pl_reporter;
 
 pl_output pl_empty_output(pl_arena *arena);
+// Adds what `reporter` rendered later into the same channel.
+void pl_output_add(const pl_reporter *reporter, pl_output *output, const pl_output *more, pl_channel channel);
 
 void pl_totals_count(pl_totals *totals, const pl_results *results);
 void pl_totals_add(pl_totals *totals, const pl_totals *more);

@@ -58,4 +58,5 @@ static void render(const pl_style *style, const pl_checked *checked, pl_output *
     pl_json_add_errors(checked, output);
 }
 
-const pl_reporter pl_tree_json_reporter = {"json", ",\n", begin, render, pl_json_end_with_errors, true};
+const pl_reporter pl_tree_json_reporter = {
+    "json", ",\n", begin, render, pl_json_end_with_errors, .draws_plans = true, .draws_parts = true};

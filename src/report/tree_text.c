@@ -107,4 +107,4 @@ static void render(const pl_style *style, const pl_checked *checked, pl_output *
     pl_add_asides(checked, output);
 }
 
-const pl_reporter pl_tree_text_reporter = {"text", "\n", .render = render, .draws_plans = true};
+const pl_reporter pl_tree_text_reporter = {"text", "\n", .render = render, .draws_plans = true, .draws_parts = true};

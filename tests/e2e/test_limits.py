@@ -54,16 +54,17 @@ def test_an_expression_past_the_depth_limit_costs_nothing_else():
     assert [finding["rewrite"] for finding in result["findings"]] == ["orders_item_sk = 7"]
 
 
-def test_a_text_past_the_size_limit(tmp_path):
+def test_a_line_past_the_size_limit(tmp_path):
     path = tmp_path / "huge.txt"
     with path.open("wb") as file:
         file.write(b"a line of some other program\n" * 40_000)
-        file.truncate(256 * MIB + 1)
+        file.truncate(258 * MIB)
     assert "limit of 256 MiB" in report(path)["errors"][0]["message"]
 
 
-def test_an_endless_pipe_is_refused():
-    with subprocess.Popen(["yes", "a line"], stdout=subprocess.PIPE) as source:
+def test_an_endless_plan_is_refused():
+    endless = "echo '== Physical Plan =='; echo Union; yes ':- LocalTableScan [a#1]' | tr -d '\\n'"
+    with subprocess.Popen(["sh", "-c", endless], stdout=subprocess.PIPE) as source:
         done = subprocess.run([BINARY, "-"], stdin=source.stdout, capture_output=True, text=True, timeout=120)
         source.kill()
     assert done.returncode == 2
@@ -72,7 +73,7 @@ def test_an_endless_pipe_is_refused():
 
 @pytest.mark.skipif(b"__asan_init" in BINARY.read_bytes(), reason="AddressSanitizer cannot start under a memory cap")
 def test_running_out_of_memory_loses_only_that_input(tmp_path):
-    (tmp_path / "a.txt").write_text(explain(wide(3)) * 12_000)
+    (tmp_path / "a.txt").write_text(explain(wide(12_000)))
     (tmp_path / "b.txt").write_text(explain(wide(3)))
     cap = (48 * MIB, 48 * MIB)
     done = run("--jobs", "1", tmp_path, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, cap))
