@@ -74,5 +74,8 @@ void pl_write_man(pl_buf *out, const pl_registry *registry) {
     add_entry(out, "2", NULL, "Could not do the job: bad usage, an unreadable file, or an input with no plan in it.");
     pl_buf_puts(out, ".SH ENVIRONMENT\n");
     add_entry(out, "NO_COLOR", NULL, "Unless empty, turns colour off under --color auto.");
+    add_entry(out, "PLANLINT_TOKEN", NULL, "A bearer token for the History Server.");
+    add_entry(out, "NETRC, CURL_CA_BUNDLE, http_proxy, https_proxy, no_proxy", NULL,
+              "As in curl, for the address of a History Server.");
     add_files(out);
 }

@@ -25,6 +25,7 @@ typedef struct job {
     pl_inputs inputs;
     pl_str text;        // of the one input, if that is no file
     const char *member; // the only path to take from an archive, or NULL
+    const bool *has_enough;
     bool is_search;
     pl_policy policy;
     size_t index, delivered;
@@ -33,6 +34,7 @@ typedef struct job {
 const char *pl_mcp_inputs_open(pl_mcp_inputs *self, const pl_request *request) {
     pl_arena *arena = request->arena;
     *self = (pl_mcp_inputs){*request};
+    self->request.is_confined = true;
     PL_EACH (i, request->operands) {
         const char *folder = request->operands.items[i];
         struct stat status;
@@ -41,7 +43,8 @@ const char *pl_mcp_inputs_open(pl_mcp_inputs *self, const pl_request *request) {
                              pl_named_input(arena, folder).path);
         PL_PUSH(arena, self->request.roots, pl_real_path(arena, request->folder, folder));
     }
-    if (!request->operands.count)
+    // Desktop clients start their servers in the root, which nobody means to open to an agent.
+    if (!request->operands.count && strcmp(request->folder, "/") != 0)
         PL_PUSH(arena, self->request.roots, request->folder);
     if (!request->server)
         return NULL;
@@ -100,7 +103,7 @@ static void load_inputs(job *self) {
     for (self->index = 0; self->index < self->inputs.count; self->index++) {
         const pl_input *input = &self->inputs.items[self->index];
         const pl_config *config = &self->policy.configs[self->index];
-        if (input->ends_folder)
+        if (input->ends_folder || (self->has_enough && *self->has_enough))
             continue;
         if (config->fault && self->options->lints) {
             hand_over(self, (pl_checked *)config->fault);
@@ -152,8 +155,10 @@ static void add_folders(job *self) {
     }
     if (files.count)
         qsort(files.items, files.count, sizeof(dated_input), latest_first);
+    // One folder may lie in another.
     PL_EACH (i, files)
-        PL_PUSH(arena, self->inputs, files.items[i].input);
+        if (!i || latest_first(&files.items[i - 1], &files.items[i]) != 0)
+            PL_PUSH(arena, self->inputs, files.items[i].input);
     self->is_search = true;
 }
 
@@ -242,7 +247,7 @@ static const char *add_named(job *self, const char *name) {
 
 void pl_mcp_inputs_load(void *inputs, pl_arena *arena, pl_mcp_subject subject, const pl_load_options *options) {
     pl_mcp_inputs *source = inputs;
-    job self = {source, source->request, options, .text = subject.text};
+    job self = {source, source->request, options, .text = subject.text, .has_enough = subject.has_enough};
     self.request.arena = arena;
     const char *error = NULL;
     if (subject.text.len) {

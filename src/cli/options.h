@@ -47,7 +47,8 @@ typedef struct pl_request {
     bool is_isolated;
 
     const char *server;
-    PL_VEC(const char *) roots; // if there are any, the real paths of the only folders to read in
+    bool is_confined;
+    PL_VEC(const char *) roots; // the real paths of the only folders that it may then read in
 } pl_request;
 
 // A bit for each command, to say which of them take an option.

@@ -14,7 +14,7 @@ static bool is_program(const char *path) {
 static const char *read_line(const pl_line_reader *reader, pl_arena *arena, const pl_call *call) {
     const pl_request *request = ((const pl_source_files *)reader)->request;
     const char *path = pl_real_path(arena, request->folder, call->file);
-    bool is_near = request->command->bit & PL_FOR_RUN || request->roots.count ||
+    bool is_near = request->command->bit & PL_FOR_RUN || request->is_confined ||
                    pl_path_is_within(pl_str_of(path), pl_str_of(request->folder));
     if (!is_program(path) || !is_near || !pl_may_read(request, path))
         return NULL;

@@ -59,11 +59,11 @@ const char *pl_real_path(pl_arena *arena, const char *working_folder, const char
 
 bool pl_may_read(const pl_request *request, const char *path) {
     char real[PATH_MAX];
-    bool exists = request->roots.count && realpath(path, real);
+    bool exists = request->is_confined && realpath(path, real);
     PL_EACH (i, request->roots)
         if (exists && pl_path_is_within(pl_str_of(real), pl_str_of(request->roots.items[i])))
             return true;
-    return !request->roots.count;
+    return !request->is_confined;
 }
 
 static bool write_all(int descriptor, pl_str rest) {

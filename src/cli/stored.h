@@ -10,7 +10,7 @@ pl_checked *pl_stored_read(pl_arena *arena, const pl_settings *settings, const c
 // The absolute path without links. Its end, or the end of a link in it, need not exist.
 const char *pl_real_path(pl_arena *arena, const char *working_folder, const char *path);
 
-// Whether it lies in the request's roots, if that has any. What does not exist does not.
+// For a confined request, whether it exists and lies in the roots.
 bool pl_may_read(const pl_request *request, const char *path);
 
 // Adds a file's new content, for which it may read the old. Returns NULL, or why the file must stay as it is.

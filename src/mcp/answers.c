@@ -219,7 +219,8 @@ static pl_run load_run(pl_mcp_call *call, pl_mcp_argument which, const pl_settin
     pl_log_choice choice = {0};
     pl_load_options options = pl_choosing_one_log(
         &choice, (pl_load_options){*settings, .lints = true, .on_plan = pl_keep_plan, .plan_context = plans});
-    call->host->load(call->host->context, call->arena, (pl_mcp_subject){call->texts[which].ptr}, &options);
+    call->host->load(call->host->context, call->arena,
+                     (pl_mcp_subject){call->texts[which].ptr, .has_enough = &choice.has_others}, &options);
     pl_checked *log = pl_chosen_log(call->arena, &choice, which == PL_MCP_OLD ? "old" : "new", *settings);
     pl_add_error_lines(&call->errors, log);
     *settings = log->settings;

@@ -8,6 +8,7 @@
 typedef struct pl_mcp_subject {
     const char *input; // a path, an application's id or its address
     pl_str text;
+    const bool *has_enough; // once it is true, no more files are wanted; may be NULL
 } pl_mcp_subject;
 
 typedef struct pl_mcp_host {

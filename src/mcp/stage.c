@@ -68,8 +68,9 @@ void pl_mcp_add_stage(pl_buf *out, const pl_checked *checked, const pl_stage *st
     pl_arena *arena = checked->arena;
     pl_add_place(out, checked, PL_NOWHERE);
     add_line(out,
-             pl_format(arena, "stage %s, %s after %s: ", pl_stage_number(arena, stage), pl_outcome_name(stage->outcome),
-                       pl_format_millis(arena, (double)pl_app_elapsed(checked->app, stage->start, stage->end))),
+             pl_format(arena, "stage %s, %s after %s%s", pl_stage_number(arena, stage), pl_outcome_name(stage->outcome),
+                       pl_format_millis(arena, (double)pl_app_elapsed(checked->app, stage->start, stage->end)),
+                       *stage->name ? ": " : ""),
              stage->name);
     if (stage->query)
         add_line(out, "  in ", pl_query_heading(arena, stage->query));
@@ -79,6 +80,9 @@ void pl_mcp_add_stage(pl_buf *out, const pl_checked *checked, const pl_stage *st
     if (*stage->error)
         add_line(out, "  error: ", stage->error);
     add_totals(out, arena, stage);
+    if (stage->query && stage->total.input_rows && pl_input_is_undercounted(checked->app, stage->query))
+        pl_buf_printf(out, "  this Spark leaves most Parquet reads out of the bytes; the query's files have %s\n",
+                      size_of(arena, stage->query->file_bytes));
     add_distribution(out, arena, stage);
     add_failures(out, arena, stage);
     pl_buf_puts(out, "\n");

@@ -174,6 +174,10 @@ def test_other_answers(server, status, body, words):
     assert words in error(server.url, command="summary")
 
 
+def test_a_bomb_meets_the_limit(server):
+    assert "more than the limit of 500 times" in error(server.add("app-2", {"zeros": bytes(260 << 20)}))
+
+
 def test_a_dead_server():
     with socket.socket() as held:
         held.bind(("127.0.0.1", 0))

@@ -169,6 +169,7 @@ def test_a_stage(tmp_path):
     text = Agent(tmp_path).ask("stage", input="log", id=0)
     assert "21 of 21 succeeded" in text
     assert re.search(r"1\.0 s +1\.0 s +1\.0 s +1\.0 s +10\.0 min +task time", text)
+    assert "leaves most Parquet reads out" in Agent().ask("stage", input="eventlog_v2_null-key-skew", id=3)
     stages = json.loads(run("summary", "--format", "json", LOGS / "failed-tasks.zstd").stdout)["applications"][0][
         "stages"
     ]
@@ -246,6 +247,18 @@ def test_it_reads_only_under_its_folders(folders):
     assert agent.ask("check", input="alias")
     walked = agent.error("check", input=str(inside))
     assert f"{inside}/file: error: a link here leads out" in walked and f"{inside}/file:2" not in walked
+
+
+def test_the_default_folder_is_never_the_root(folders):
+    inside, _ = folders
+    assert OUTSIDE in Agent("/").error("check", input=str(inside / "a.plan"))
+    assert Agent("/").ask("list_applications") == "applications: 0 runs\n"
+    assert "[cartesian-product]" in Agent("/").ask("check", text=PLAN)
+
+
+def test_a_folder_within_another_is_listed_once(folders):
+    inside, _ = folders
+    assert Agent(inside.parent, ".", "logs").ask("list_applications").count(" logs/log ") == 1
 
 
 def test_a_part_of_a_rolled_log_cannot_lead_out(folders):

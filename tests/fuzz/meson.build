@@ -14,3 +14,4 @@ foreach name : fuzz_targets
   executable('fuzz_' + name, 'fuzz_' + name + '.c', dependencies: [report, log_loader], link_args: '-fsanitize=fuzzer')
 endforeach
 executable('fuzz_lsp', 'fuzz_lsp.c', dependencies: lsp, link_args: '-fsanitize=fuzzer')
+executable('fuzz_mcp', 'fuzz_mcp.c', dependencies: [mcp, history], link_args: '-fsanitize=fuzzer')
