@@ -76,7 +76,7 @@ def number_subjects(random, column):
         (f"coalesce({column}, 0)", number),
         (f"cast({column} AS string)", lambda: quoted(random.choice([*values.CODES, "1.0", "2.50"]))),
         (f"cast({column} AS {random.choice(['int', 'double', 'float', 'tinyint', 'decimal(12,1)'])})", number),
-        (random.choice(["{} / 2", "{} DIV 2", "floor({})", "round({})", "{} % 3"]).format(column), number),
+        (random.choice(["{} / 2", "bigint({}) DIV 2", "floor({})", "round({})", "{} % 3"]).format(column), number),
         (f"CASE WHEN {column} > {number()} THEN 'hi' ELSE 'lo' END", lambda: random.choice(["'hi'", "'lo'"])),
     ]
 

@@ -56,6 +56,18 @@ def must_keep_rows(finding):
     return finding["applicability"] == "safe" or {edit["action"] for edit in finding["edits"]} == {"broadcast"}
 
 
+def _may_reveal_a_step(query, edits):
+    """Whether the edits take out a step because of which Spark had dropped another, which no plan could show."""
+    taken = [edit["operator"] for edit in edits if edit["action"] in ("remove", "replace")]
+    steps = query.last.walk()
+    # Spark drops a repartition that an aggregate's shuffle has already done.
+    follows_aggregate = any(
+        step.kind == "repartition" and step.inputs[0].kind in ("aggregate", "distinct") for step in steps
+    )
+    takes_aggregate = any("Aggregate" in operator for operator in taken)
+    return bool(taken) and (any(step.hides_its_input for step in steps) or (follows_aggregate and takes_aggregate))
+
+
 def _occurrences(findings):
     counts = Counter()
     for finding in findings:
@@ -125,8 +137,7 @@ class Judge:
                 return "changes the rows", _difference(original.run(), fixed.run())
             if fixed.schema != original.schema:
                 return "changes the columns", f"{fixed.schema} for {original.schema}"
-        takes_a_step = any(edit["action"] in ("remove", "replace") for edit in finding["edits"])
-        if takes_a_step and any(step.hides_its_input for step in original.query.last.walk()):
+        if _may_reveal_a_step(original.query, finding["edits"]):
             return None
         before = _occurrences(findings)
         # Of two steps that each force one task, removing one may gain nothing yet.

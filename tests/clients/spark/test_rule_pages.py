@@ -13,7 +13,7 @@ import snippets
 from commands import call
 from planlint._explain import explain
 from pyspark import StorageLevel
-from pyspark.sql import DataFrame, Window
+from pyspark.sql import Observation, Window
 from pyspark.sql import functions as F
 from support import ROOT, findings
 
@@ -43,6 +43,7 @@ SIZES = {
     "missed-broadcast": ["--table-size=clicks=10GiB", "--table-size=customers=1MiB"],
     "large-broadcast": ["--table-size=clicks=1GiB"],
 }
+# For code that only changes a setting.
 WITHOUT_A_QUERY = "SELECT status, sum(amount) FROM orders JOIN customers USING (customer_id) GROUP BY status"
 
 
@@ -50,7 +51,8 @@ WITHOUT_A_QUERY = "SELECT status, sum(amount) FROM orders JOIN customers USING (
 def names(spark):
     spark.sql("CREATE DATABASE pages")
     spark.catalog.setCurrentDatabase("pages")
-    yield {"F": F, "Window": Window, "StorageLevel": StorageLevel, "pd": pd, **page_tables.create(spark)}
+    imported = {"F": F, "Window": Window, "Observation": Observation, "StorageLevel": StorageLevel, "pd": pd}
+    yield {**imported, **page_tables.create(spark)}
     spark.catalog.setCurrentDatabase("default")
 
 
@@ -59,7 +61,9 @@ def run_python(spark, code, names):
     scope = {**names, "spark": spark}
     exec(compile(ast.Module(statements, []), "page", "exec"), scope)
     result = eval(compile(ast.Expression(last.value), "page", "eval"), scope)
-    return spark.read.parquet(names["path"]) if ".write" in code else result
+    if isinstance(result, dict):
+        return spark.createDataFrame(list(result.items()))
+    return spark.read.parquet(names["path"]) if ".write" in ast.unparse(last) else result
 
 
 def run_sql(spark, code, names):
@@ -84,7 +88,7 @@ def outcome(spark, rule, language, code, names, path):
         for name, value in SETTINGS.get(rule, NO_BROADCASTS).items():
             spark.conf.set(name, value)
         result = {"python": run_python, "sql": run_sql}[language](spark, code, {**names, "path": str(path)})
-        df = result if isinstance(result, DataFrame) else spark.sql(WITHOUT_A_QUERY)
+        df = spark.sql(WITHOUT_A_QUERY) if result is None else result
         plans = last_executed_plan(spark) if rule == "small-output-files" else explain(df, "formatted")
         rows = [] if df.isStreaming else sorted(repr(sorted(map(repr, row))) for row in df.collect())
         plans += explain(df, "formatted") if rule.startswith("aqe-") else ""
