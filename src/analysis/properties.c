@@ -47,7 +47,8 @@ bool pl_all_among(const pl_exprs *some, const pl_exprs *all) {
 
 bool pl_is_hashed_on(const pl_partitioning *partitioning, const pl_exprs *keys) {
     for (size_t i = 0; partitioning->kind == PL_HASH_PARTITIONING && i < partitioning->keys.count; i++)
-        if (pl_all_among(&partitioning->keys.items[i], keys) && pl_all_among(keys, &partitioning->keys.items[i]))
+        if (partitioning->keys.items[i].count == keys->count && pl_all_among(&partitioning->keys.items[i], keys) &&
+            pl_all_among(keys, &partitioning->keys.items[i]))
             return true;
     return false;
 }

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "base/hash.h"
+#include "base/text.h"
 #include "fix/rewriter.h"
 #include "plan/canonical.h"
 #include "plan/function.h"
@@ -121,6 +122,16 @@ static void assume_no_commas(pl_rewriter *rewriter, const pl_expr *subject) {
         pl_rewriter_assume(rewriter, subject, "is compared with no value that holds a comma");
 }
 
+// Whether two neighbours in the list, with the comma between them, could be one value of a prefix.
+static bool may_be_split(const pl_expr *subject, const pl_expr *values) {
+    int64_t length;
+    for (const pl_expr *value = values->first; value && value->next && pl_takes_prefix(subject, &length);
+         value = value->next)
+        if ((int64_t)(pl_utf8_length(value->text) + 1 + pl_utf8_length(value->next->text)) <= length)
+            return true;
+    return false;
+}
+
 static bool is_value(const pl_expr *item) {
     return item->kind == PL_EXPR_LITERAL && !pl_str_is(item->text, "null");
 }
@@ -163,7 +174,7 @@ static const char *rewrite_values(pl_rewriter *rewriter, const pl_expr *subject,
         if (!are_tests && !are_points)
             return NULL;
     }
-    assume_no_commas(rewriter, subject);
+    assume_no_commas(rewriter, may_be_split(subject, values) ? subject->first : subject);
     if (!are_points)
         return end_alternatives(rewriter, was_nested, &tests);
     rewriter->is_nested = was_nested;

@@ -322,3 +322,8 @@ def test_pruning_by_a_condition_that_came_too_late(plan, fix):
 def test_no_bound_falls_on_a_day_that_spark_cannot_push_down(day, has_rewrite):
     finding = only(PUSHDOWN, filtered(f"(date_format(t#5, yyyyMMdd, Some(UTC)) = 158210{day})"))
     assert bool(finding["rewrite"]) == has_rewrite
+
+
+@pytest.mark.parametrize(("values", "applicability"), [("ab,cd", "safe"), ("a,cd", "safe"), ("ab,a,", "conditional")])
+def test_a_comma_may_be_part_of_a_prefix_that_has_room_for_it(values, applicability):
+    assert only(PUSHDOWN, filtered(f"substring(s#3, 1, 2) IN ({values})"))["applicability"] == applicability

@@ -162,3 +162,10 @@ def test_of_two_steps_into_one_partition_the_fix_changes_both():
 def test_a_sort_whose_partitioning_serves_an_aggregate_saves_no_shuffle(between, saves_shuffle):
     finding = only("wasted-sort", counted(chain(*between, SORT, RANGE, ORDERS)))
     assert ("fewer-shuffles" in finding["promises"]) == ("shuffle" in finding["gain"]) == saves_shuffle
+
+
+@pytest.mark.parametrize(("keys", "count"), [("k#1", 1), ("k#1, k#1", 0)])
+def test_rows_hashed_on_a_key_twice_are_not_hashed_on_it_once(keys, count):
+    grouped = chain("HashAggregate(keys=[k#1], functions=[])", HASH.replace("k#1", keys), ORDERS)
+    plan = chain(HASH.replace("ENSURE_REQUIREMENTS", "REPARTITION_BY_COL"), grouped)
+    assert len(fired("redundant-exchange", plan)) == count
