@@ -27,7 +27,7 @@ static pl_name_kind kind_at(pl_str text, bool starts_word) {
     /*!local:re2c
         // Spark's own spark.redaction.regex is (?i)secret|password|token|access[.]?key.
         'secretar' | 'tokeni' { return PL_NAME_PLAIN; }
-        'password' | 'passwd' | 'pwd' | 'passphrase' | 'passcode' | 'secret' | 'credential' | 'authorization' end
+        'password' | 'passwd' | 'pwd' | '_pw' end | 'passphrase' | 'passcode' | 'secret' | 'credential' | 'authorization' end
         | ('access' | 'api' | 'private' | 'pvt' | 'crypt' 'ion'? | 'sse' '-c'? | 'signing' | 'shared' | 'auth' | 'aes'
            | 'sas' | 'functions' | 'hmac' | 'keystore.') joint? 'key'
         | '.sas.' | '.account.key' | 'auth.user.info' | 'accesssignature' | '-signature' end {

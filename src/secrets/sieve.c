@@ -21,8 +21,8 @@ static const char *const GROUPS[8][5] = {
     {"pas", "sas"},
     {"sig", "sic", "sia", "kia", "kie"}, // Basic; the ids of AWS keys; cookie
     {"aut", "bea"},
-    {"pwd", "by ", "jwt"}, // IDENTIFIED BY
-    {"nst"},               // connectionString
+    {"pwd", "_pw", "by ", "jwt"}, // IDENTIFIED BY
+    {"nst"},                      // connectionString
     {"://", "...", "---"},
 };
 

@@ -7,6 +7,7 @@ static const char *const SECRETS[] = {
     // URLs and connection strings
     "jdbc:postgresql://db:5432/shop?user=etl&password=«p@ss)w»&ssl=true",
     "jdbc:sqlserver://db;PWD=«{a;b}}c}»;x=1",
+    "Map(db_pw -> «hunter2», user -> etl)",
     "Server=db;User Id=etl;Password=«two words»;Initial Catalog=shop",
     "jdbc:db2://db:50000/shop:user=etl;password=«a&b;c»;",
     "jdbc:teradata://db/PASSWORD=«abc»,USER=etl",
