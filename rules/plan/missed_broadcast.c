@@ -65,6 +65,13 @@ static bool dwarfs(pl_analysis *analysis, pl_op *large, pl_size small) {
            !is_inflated(analysis, large) && size.bytes >= NEAR_MISS_RATIO * small.bytes;
 }
 
+// A broadcast of the larger side sends more than the shuffles that it saves. An estimate ignores filters and so errs
+// upward, which only measurements of both sides rule out.
+static bool is_wrong_side(pl_size built, pl_size other) {
+    bool are_measured = pl_size_is_measured(built) && pl_size_is_measured(other);
+    return other.evidence && built.bytes > (are_measured ? WRONG_SIDE_RATIO : NEAR_MISS_RATIO) * other.bytes;
+}
+
 static small_side find_small_side(const pl_lint *lint, pl_op *join) {
     pl_analysis *analysis = lint->analysis;
     small_side found = {join, PL_UNKNOWN, PL_UNKNOWN};
@@ -86,10 +93,8 @@ static small_side find_small_side(const pl_lint *lint, pl_op *join) {
     pl_op *other = pl_op_input(join, !found.side);
     pl_size other_size = pl_size_of(analysis, other);
     found.fits = fits(lint, found.size);
-    bool is_wrong_side = pl_size_is_measured(found.size) && pl_size_is_measured(other_size) &&
-                         found.size.bytes > WRONG_SIDE_RATIO * other_size.bytes;
     bool is_near_miss = found.size.bytes <= NEAR_MISS_BYTES && dwarfs(analysis, other, found.size);
-    if (is_wrong_side || (!found.fits && !is_near_miss))
+    if (is_wrong_side(found.size, other_size) || (!found.fits && !is_near_miss))
         found.side = PL_UNKNOWN;
     return found;
 }

@@ -194,6 +194,19 @@ static bool is_sorted_globally(const file_write *write) {
     return write->sort && pl_arguments_of(write->sort)->global != PL_FLAG_FALSE;
 }
 
+// INSERT and insertInto take columns by position, and Spark then renames them as the user could have.
+static void assume_own_names(pl_lint *lint, const file_write *write, pl_fix *fix) {
+    PL_EACH (i, write->columns) {
+        const pl_expr *column = write->columns.items[i],
+                      *source = pl_definition_of(lint->analysis, write->rows, column).value;
+        if (!pl_expr_is(source, PL_EXPR_COLUMN) || pl_str_equal_nocase(source->name, column->name))
+            continue;
+        pl_fix_assume(lint->arena, fix,
+                      pl_format(lint->arena, "your query itself renames %s to %s, which an insert by position need not",
+                                pl_sql_name(lint->arena, source), pl_sql_name(lint->arena, column)));
+    }
+}
+
 static pl_fix advise_grouping(pl_lint *lint, const file_write *write, const char *shown) {
     pl_arena *arena = lint->arena;
     const char *columns =
@@ -204,6 +217,7 @@ static pl_fix advise_grouping(pl_lint *lint, const file_write *write, const char
         return pl_manual_fix(
             pl_format(arena, "repartition by %s before the write, and before any sortWithinPartitions", shown));
     pl_fix fix = repartition_with(lint, write, pl_format(arena, ".repartition(%s)", columns));
+    assume_own_names(lint, write, &fix);
     if (!write->written || write->written->bytes > GOOD_FILE * write->written->partitions)
         pl_fix_add_remark(
             arena, &fix,

@@ -104,7 +104,7 @@ pl_join_condition pl_join_condition_of(pl_analysis *analysis, pl_op *join) {
     if (!whole)
         return (pl_join_condition){form_without_condition(join)};
     pl_join_type type = pl_arguments_of(join)->join_type;
-    if (type == PL_JOIN_LEFT_ANTI && pl_expr_find(whole, is_null_aware))
+    if ((type == PL_JOIN_LEFT_ANTI || type == PL_JOIN_EXISTENCE) && pl_expr_find(whole, is_null_aware))
         return (pl_join_condition){PL_NOT_IN_CONDITION};
     if ((pl_op_is(join, PL_OP_CARTESIAN_PRODUCT) || type == PL_JOIN_LEFT_SINGLE) &&
         holds_key_equality(analysis, join, whole))

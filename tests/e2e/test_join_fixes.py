@@ -245,6 +245,19 @@ def test_a_large_broadcast_is_blamed_on_a_raised_threshold_only(logged, threshol
     assert ("10 MiB" in finding["cost"]) == (threshold == "10m")
 
 
+def test_not_in_under_an_or_is_still_named():
+    join = "BroadcastNestedLoopJoin BuildRight, ExistenceJoin(exists#20), ((k#1 = id#11) OR isnull((k#1 = id#11)))"
+    plan = Op(join, CLICKS, chain("BroadcastExchange IdentityBroadcastMode", USERS))
+    assert "in place of NOT IN" in only("nested-loop-join", plan)["fix"]
+
+
+@pytest.mark.parametrize(("kept", "count"), [("10k", 0), ("1m", 1)])
+def test_an_outer_join_does_not_broadcast_megabytes_to_meet_a_few_rows(kept, count):
+    sides = (chain(f"Exchange hashpartitioning({key}, 200)", rows) for key, rows in (("k#1", CLICKS), ("id#11", USERS)))
+    plan = Op("ShuffledHashJoin [k#1], [id#11], LeftOuter, BuildRight", *sides)
+    assert len(fired("missed-broadcast", plan, "--table-size", f"clicks={kept}", "--table-size", "users=7m")) == count
+
+
 def test_not_in_takes_no_hint():
     built = chain("BroadcastExchange HashedRelationBroadcastMode(List(input[0, int, true]),true)", USERS)
     plan = Op("BroadcastHashJoin [k#1], [id#11], LeftAnti, BuildRight, true", CLICKS, built)

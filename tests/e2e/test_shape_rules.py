@@ -483,6 +483,7 @@ def write(columns, *below, **metrics):
         (Op("AdaptiveSparkPlan isFinalPlan=false", write("v#2", join("k#1", ORDERS, "id#11", USERS))), "info", "add"),
         (write("d#9", "Project [(v#2 + 1) AS d#9]", DEAL, ORDERS), "warning", "remove .repartition(50), and add"),
         (write("d#9", DEAL, "Project [v#2 AS d#9]", ORDERS), "warning", "remove .repartition(50), and add"),
+        (write("d#9", DEAL, "Project [v#2 AS d#9]", ORDERS), "warning", "if your query itself renames v to d"),
         (write("v#2", broadcast_join("k#1", chain(DEAL, ORDERS), "id#11", USERS)), "warning", "replace .repartition"),
         (write("v#2", "Project [v#2, UDF(k#1) AS x#9]", DEAL, ORDERS), "warning", '("v") before the write;'),
         (write("v#2", sort("v#2, n#3"), window("k#1", ORDERS)), "warning", '("v") before the sort'),
