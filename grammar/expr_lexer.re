@@ -129,8 +129,9 @@ static const char *end_of_literal(const scanner *s, const char *stop, bool is_at
                    reader->previous == PL_X_MANY || (reader->previous == PL_X_ELSE && reader->cursor[-2] == 'E');
     if (!reader->has_ids)
         return stop;
-    if (reader->previous == PL_X_OPERATOR && reader->cursor[-2] != 'E' && innermost(reader) == OF_OPERATOR)
-        end = close_of_constant(s, stop); // but LIKE has no parentheses of its own
+    // LIKE has no parentheses of its own, and neither has the + or - of a time and an interval.
+    if (reader->previous == PL_X_OPERATOR && !strchr("E+-", reader->cursor[-2]) && innermost(reader) == OF_OPERATOR)
+        end = close_of_constant(s, stop);
     else if (is_item && (is_at_operator || (stop < reader->limit && *stop == ',' && innermost(reader) == OF_CALL)))
         end = end_of_item(s, stop);
     return end ? end : stop;

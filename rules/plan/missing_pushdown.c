@@ -61,10 +61,7 @@ static faults group_blocked_terms(pl_arena *arena, pl_op *scan, const pl_conditi
     faults all = {0};
     PL_EACH (i, *conditions) {
         const pl_condition *condition = &conditions->items[i];
-        // Where the scan's text is cut, a column without a type may be a partition column after all.
-        if (condition->reach != PL_REACH_BLOCKED || state_of(arena, columns, condition->column)->is_partition ||
-            (scan->cut && !pl_type_is_known(pl_scan_column_type(scan, condition->column))) ||
-            !pl_source_tests(scan, condition->column))
+        if (!pl_is_worth_unblocking(scan, condition) || state_of(arena, columns, condition->column)->is_partition)
             continue;
         void **slot = pl_map_slot(arena, &by_key, pl_rewrite_key(condition));
         if (!*slot)

@@ -1,6 +1,7 @@
 #include "analysis/condition.h"
 
 #include "analysis/lineage.h"
+#include "analysis/pushdown.h"
 #include "plan/function.h"
 
 // No rewrite could help these: they scatter values, look inside a collection, depend on more than the column,
@@ -151,6 +152,12 @@ pl_conditions pl_conditions_above(pl_analysis *analysis, pl_op *scan) {
             break;
     }
     return conditions;
+}
+
+bool pl_is_worth_unblocking(pl_op *scan, const pl_condition *condition) {
+    // Where the scan's text is cut, a column without a type may be a partition column after all.
+    return condition->reach == PL_REACH_BLOCKED && pl_source_tests(scan, condition->column) &&
+           (!scan->cut || pl_type_is_known(pl_scan_column_type(scan, condition->column)));
 }
 
 bool pl_drops_only_nulls(pl_op *filter) {

@@ -26,6 +26,9 @@ typedef PL_VEC(pl_condition) pl_conditions;
 
 pl_conditions pl_conditions_above(pl_analysis *analysis, pl_op *scan);
 
+// Whether it is blocked, and the source could test its column if that stood bare.
+bool pl_is_worth_unblocking(pl_op *scan, const pl_condition *condition);
+
 // Whether all of a filter's terms are the null checks that Spark infers.
 bool pl_drops_only_nulls(pl_op *filter);
 

@@ -1,7 +1,7 @@
 #include "analysis/scope.h"
 
+#include "analysis/joins.h"
 #include "analysis/lineage.h"
-#include "analysis/pushdown.h"
 #include "analysis/tables.h"
 #include "plan/function.h"
 #include "plan/logical.h"
@@ -208,6 +208,51 @@ static bool has_namesake(pl_analysis *analysis, pl_op *scan, const pl_condition 
     return false;
 }
 
+// Whether `expr`, of the operator above `input`, reads one of a table's `columns` under any name.
+static bool reads_any(pl_analysis *analysis, const pl_op *input, const pl_expr *expr, const pl_exprs *columns) {
+    pl_exprs read = {0};
+    pl_expr_columns(analysis->arena, expr, &read);
+    for (size_t i = 0; i < read.count && i < MAX_COLUMNS; i++) {
+        const pl_expr *origin = pl_trace_column(analysis, input, read.items[i]).column;
+        for (size_t j = 0; j < columns->count && j < MAX_COLUMNS; j++)
+            if (columns->items[j]->id == (origin ? origin : read.items[i])->id)
+                return true;
+    }
+    return false;
+}
+
+// Spark copies a condition on a join's key to the other side. Across an inner or a semi join, the copy says the same as
+// the original. Across any other it does not, and the original can be gone from the plan, as it is over VALUES.
+static bool may_copy_to(pl_op *join, size_t side) {
+    pl_join_type type = pl_arguments_of(join)->join_type;
+    return type != PL_JOIN_LEFT_SEMI && pl_can_broadcast(type, side) && !pl_can_broadcast(type, !side);
+}
+
+// From an OR over both sides of a join, Spark makes one for each side out of the parts that read that side alone.
+static bool may_extract_for(pl_analysis *analysis, const pl_op *input, const pl_exprs *columns) {
+    pl_exprs terms = {0};
+    pl_expr_split(analysis->arena, pl_op_expr(input->parent, PL_CONDITION), "AND", &terms);
+    PL_EACH (i, terms)
+        if (pl_expr_is_binary(terms.items[i], "OR") && reads_any(analysis, input, terms.items[i], columns))
+            return true;
+    return false;
+}
+
+static bool may_be_derived(pl_analysis *analysis, const pl_condition *condition, const pl_exprs *columns) {
+    pl_op *input = condition->filter;
+    for (size_t step = 0; pl_op_consumer(input) && step < MAX_STEPS; input = input->parent, step++) {
+        pl_op *join = input->parent;
+        if (!pl_op_has(join, PL_IS_JOIN))
+            continue;
+        size_t side = pl_side_of(join, input);
+        const pl_expr *keys = pl_op_expr(join, side ? PL_RIGHT_KEYS : PL_LEFT_KEYS);
+        if ((keys && may_copy_to(join, side) && reads_any(analysis, input, keys, columns)) ||
+            (pl_expr_is_binary(condition->term, "OR") && may_extract_for(analysis, input, columns)))
+            return true;
+    }
+    return false;
+}
+
 pl_condition_scope pl_scope_of(pl_analysis *analysis, pl_op *scan, const pl_condition *condition,
                                const pl_exprs *terms) {
     pl_exprs columns = {0};
@@ -231,6 +276,8 @@ pl_condition_scope pl_scope_of(pl_analysis *analysis, pl_op *scan, const pl_cond
     }
     if (!is_one_column)
         all.clock = NULL;
+    if (may_be_derived(analysis, condition, &columns))
+        return (pl_condition_scope){PL_MAY_BE_DERIVED, .reads_clock = all.reads_clock};
     bool is_hidden = columns.count > MAX_COLUMNS || (!is_one_column && all.alias.len) ||
                      (all.visibility != PL_MAY_BE_SHADOWED && union_changes_column(analysis, condition, is_written));
     return is_hidden ? (pl_condition_scope){PL_MAY_BE_HIDDEN, .reads_clock = all.reads_clock} : all;
@@ -259,8 +306,7 @@ pl_inferred_twin pl_find_inferred_twin(pl_analysis *analysis, pl_op *scan, const
         pl_definition origin = pl_trace_column(analysis, pl_op_input(join, !side), key);
         pl_condition twin = find_same_shape(analysis, origin.op, origin.column, condition->term);
         // Only a twin that is reported itself can stand for this condition.
-        if (!twin.filter || twin.reach != PL_REACH_BLOCKED || !pl_source_tests(origin.op, twin.column) ||
-            !pl_type_is_known(pl_scan_column_type(origin.op, twin.column)))
+        if (!twin.filter || !pl_is_worth_unblocking(origin.op, &twin))
             continue;
         // Spark infers from the side whose rows an outer join keeps.
         bool is_original = side != (pl_arguments_of(join)->join_type == PL_JOIN_RIGHT_OUTER);

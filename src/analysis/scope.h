@@ -12,6 +12,7 @@ typedef enum pl_visibility {
     PL_MAY_BE_SHADOWED,  // its name is given to another value, before or after the condition
     PL_MAY_BE_HIDDEN,    // the condition may be on something that is computed from it
     PL_MAY_BE_AMBIGUOUS, // the other side of a join has a column of the same name
+    PL_MAY_BE_DERIVED,   // by Spark, from a condition on the other side of a join or on both
 } pl_visibility;
 
 typedef struct pl_condition_scope {

@@ -79,6 +79,8 @@ static pl_fix add_condition(const subject *self, const pl_rewrite *rewrite) {
                                     "the other side of the join must keep its rows, so in SQL put it beside %s, with "
                                     "this side's alias before %s",
                                     show_terms(self), column));
+    } else if (self->scope.visibility == PL_MAY_BE_DERIVED) {
+        pl_fix_add_remark(arena, &fix, "keep your own condition, from which Spark may have derived this one");
     } else if (self->scope.visibility == PL_MAY_BE_HIDDEN) {
         pl_fix_add_remark(arena, &fix,
                           pl_format(arena, "it must come before any step or view that changes %s", column));
@@ -108,6 +110,10 @@ pl_fix pl_fix_condition(pl_analysis *analysis, pl_op *scan, const pl_condition *
         rewrite = pl_rewrite_in_scope(analysis, scan, terms, &(pl_condition_scope){.clock = self.scope.clock});
     // Spark would merge an added OR with the user's by the arm that they share, and push neither down.
     if (!replaces && condition->has_pushable_part) {
+        if (self.scope.visibility == PL_MAY_BE_DERIVED)
+            return pl_manual_fix(pl_format(
+                arena, "Spark may have derived this condition from a wider one; in that, test %s itself, as %s does",
+                pl_sql_name(arena, condition->column), rewrite.sql));
         replaces = true;
         assume_too(arena, &rewrite, assume_visible(&self));
     }

@@ -110,11 +110,37 @@ static bool solve_date_function(const pl_expr *call, pl_str value, pl_period *pe
            truncated_period(call->last->text, date, false, period);
 }
 
+// The argument of `term` if that is "part(argument) * factor"; else NULL.
+static const pl_expr *scaled_part(const pl_expr *term, const char *part, const char *factor) {
+    if (!pl_expr_is_binary(term, "*"))
+        return NULL;
+    bool is_first = pl_expr_is_call(term->first, part);
+    const pl_expr *call = is_first ? term->first : term->last, *number = is_first ? term->last : term->first;
+    return pl_expr_is_call(call, part) && pl_str_is(number->text, factor) ? call->first : NULL;
+}
+
+// "year(d) * 100 + month(d)", or "year(d) * 10000 + month(d) * 100 + day(d)".
+static bool solve_digits(const pl_expr *sum, pl_str value, pl_period *period) {
+    bool has_day = pl_expr_is_call(sum->last, "day") || pl_expr_is_call(sum->last, "dayofmonth");
+    if (has_day ? !pl_expr_is_binary(sum->first, "+") : !pl_expr_is_call(sum->last, "month"))
+        return false;
+    const pl_expr *argument = sum->last->first,
+                  *of_year = has_day ? scaled_part(sum->first->first, "year", "10000")
+                                     : scaled_part(sum->first, "year", "100"),
+                  *of_month = has_day ? scaled_part(sum->first->last, "month", "100") : argument;
+    pl_date date;
+    *period = (pl_period){.argument = argument, .type = &PL_DATE_TYPE};
+    return argument && of_year && of_month && pl_expr_equal(of_year, argument) && pl_expr_equal(of_month, argument) &&
+           pl_date_parse(value, pl_str_of(has_day ? "yyyyMMdd" : "yyyyMM"), &date) && pl_period_of_date(date, period);
+}
+
 bool pl_solve_period(pl_arena *arena, const pl_expr *call, pl_str value, pl_period *period) {
     pl_date date;
     int64_t length;
     if (call->kind == PL_EXPR_CAST)
         return solve_cast(arena, call, value, period);
+    if (pl_expr_is_binary(call, "+"))
+        return solve_digits(call, value, period);
     if (pl_takes_prefix(call, &length))
         return length == (int64_t)value.len && !pl_str_ends(value, "-") &&
                pl_solve_date_prefix(arena, call->first, value, period);

@@ -113,7 +113,7 @@ static bool start_alternatives(pl_rewriter *rewriter) {
 static const char *end_alternatives(pl_rewriter *rewriter, bool was_nested, pl_buf *sql) {
     rewriter->is_nested = was_nested;
     rewriter->result.bounds = PL_ALTERNATIVES;
-    return pl_format(rewriter->arena, "(%s)", pl_buf_text(sql));
+    return rewriter->bracketed = pl_format(rewriter->arena, "(%s)", pl_buf_text(sql));
 }
 
 // Spark prints IN ('a,b') as it does IN ('a', 'b'), which matters where any text can match.
@@ -229,7 +229,10 @@ static const char *rewrite_not(pl_rewriter *rewriter, const pl_expr *term) {
     bool was_negated = rewriter->is_negated, was_nested = start_alternatives(rewriter);
     pl_buf sql = {.arena = rewriter->arena};
     rewriter->is_negated = true;
-    if (!add_part(&sql, "", rewrite_term(rewriter, term)))
+    const char *inner = rewrite_term(rewriter, term);
+    if (inner && inner == rewriter->bracketed)
+        inner = pl_format(rewriter->arena, "%.*s", (int)strlen(inner) - 2, inner + 1);
+    if (!add_part(&sql, "", inner))
         return NULL;
     rewriter->is_negated = was_negated;
     return pl_format(rewriter->arena, "NOT %s", end_alternatives(rewriter, was_nested, &sql));

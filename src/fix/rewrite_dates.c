@@ -68,8 +68,10 @@ static timeline column_timeline(pl_rewriter *rewriter, const pl_period *period, 
         if (is_cast)
             pl_rewriter_assume(rewriter, column, pl_format(rewriter->arena, "is a %.*s", PL_STR_ARG(type->text)));
     }
-    if (is_time(type))
+    if (is_time(type)) {
+        rewriter->time = column;
         return (timeline){column, type};
+    }
     if (!pl_type_is_string(type) || !is_cast)
         return (timeline){0};
     pl_rewriter_assume(rewriter, column, "always starts with yyyy-MM-dd and names no time zone");

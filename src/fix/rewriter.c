@@ -33,7 +33,7 @@ const char *pl_rewriter_use(pl_rewriter *rewriter, const pl_expr *column) {
     rewriter->column = column;
     rewriter->point = NULL;
     rewriter->result.is_useless |= !pl_source_tests(rewriter->scan, column);
-    if (pl_source_may_disagree(rewriter->scan, column))
+    if (column != rewriter->time && pl_source_may_disagree(rewriter->scan, column))
         add_assumption(rewriter, pl_assume_same_comparison(rewriter->arena, rewriter->scan, column));
     return name_of(rewriter, column);
 }
@@ -64,7 +64,7 @@ const char *pl_rewriter_and(const pl_rewriter *rewriter, const char *a, const ch
 
 const char *pl_rewriter_or(pl_rewriter *rewriter, const char *a, const char *b) {
     rewriter->result.bounds = PL_ALTERNATIVES;
-    return a && b ? pl_format(rewriter->arena, "(%s OR %s)", a, b) : NULL;
+    return rewriter->bracketed = a && b ? pl_format(rewriter->arena, "(%s OR %s)", a, b) : NULL;
 }
 
 const char *pl_rewriter_weaken(pl_rewriter *rewriter, const char *sql) {

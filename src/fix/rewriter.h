@@ -20,6 +20,8 @@ typedef struct pl_rewriter {
     const char *point;     // the literal of the last test that was written, if that was an equality
     size_t tests;          // that have been written
     const pl_expr *column; // of the last of them
+    const char *bracketed; // the last SQL that was put in brackets as a whole
+    const pl_expr *time;   // the last column that a date function showed to be a date or a timestamp
     PL_VEC(const char *) assumptions;
     pl_wrapping_sum wrapping;
     pl_rewrite result;

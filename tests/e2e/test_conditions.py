@@ -77,6 +77,7 @@ def test_conditions_that_pushdown_cannot_help(condition):
     [
         ("((x#6 * 1.5) > 9.0)", "move the arithmetic to the constant's side, so that x stands alone; mind rounding"),
         ("(cast(x#6 as int) = 0)", "compare x itself with constants of its own type, double;"),
+        ("(t#5 + INTERVAL '1' DAY > 2024-03-11 03:00:00)", "so that t stands alone; mind the ends of months"),
         ("(hour(t#5, Some(UTC)) = 9)", "or store hour(t) as a column"),
         ("(greatest(d#4, 9999-12-31) = 2025-01-01)", "or store greatest(d, DATE '9999-12-31') as a column"),
         ("(from_json(StructField(a,IntegerType,true), s#3, Some(UTC)).a = 1)", "store what the condition computes"),
@@ -133,6 +134,11 @@ def test_a_database_may_compare_strings_in_its_own_way(condition, applicability)
 def test_a_filter_that_the_database_took_counts_although_it_left_the_plan(pushed, count):
     scan = f"Scan JDBCRelation(t) [s#3,d#4] PushedFilters: [{pushed}], ReadSchema: struct<s:string,d:date>"
     assert len(fired(PUSHDOWN, filtered("(year(d#4) >= 2024)", scan))) == count
+
+
+def test_a_date_is_no_string_although_the_database_prints_no_types():
+    scan = Op("BatchScan p.ds.sales[d#4] Reading table [p.ds.sales], filters [] RuntimeFilters: []")
+    assert edit_of(only(PUSHDOWN, chain(YEAR, scan))) == ("safe", "rewrite", RANGE)
 
 
 def test_a_rewrite_for_a_database_that_was_told_to_take_none_also_lifts_that():
@@ -220,6 +226,42 @@ def beside(operator, column, kind="date"):
 def test_a_condition_that_a_join_copied_is_one_finding(how, blamed):
     finding = only(PUSHDOWN, beside(f"SortMergeJoin [d#4], [signup#11], {how}", "signup#11"))
     assert finding["message"].startswith(blamed) and "which the join equates" in finding["related"][-1]["message"]
+
+
+def test_a_copy_is_known_although_the_schema_of_the_original_is_cut():
+    wide = Op(
+        "FileScan parquet db.users[signup#11] Format: Parquet, PushedFilters: [], ReadSchema: struct<a:int,sig..."
+    )
+    join = Op(
+        "SortMergeJoin [signup#11], [d#4], LeftOuter", filtered("(year(signup#11) = 2024)", wide), chain(YEAR, ORDERS)
+    )
+    assert only(PUSHDOWN, join)["message"].startswith("year(signup)")
+
+
+DAYS = Op("LocalTableScan [day#11, k#12L]")
+EITHER_YEAR = "Filter ((year(d#4) = 2024) OR (year(d#4) = 2022))"
+OVER_BOTH = "(((year(d#4) = 2024) AND (k#12L = 1)) OR ((year(d#4) = 2022) AND (k#12L = 2)))"
+
+
+@pytest.mark.parametrize(
+    ("join", "steps", "actions"),
+    [
+        ("[day#11], [d#4], LeftOuter", [YEAR], ["insert-after"]),
+        ("[day#11], [d#4], LeftAnti", [YEAR], ["insert-after"]),
+        ("[day#11], [e#9], LeftOuter", ["Project [d#4, d#4 AS e#9]", YEAR], ["insert-after"]),
+        ("[day#11], [d#4], LeftOuter", ["Filter ((year(d#4) = 2024) OR (d#4 < 2020-01-01))"], []),
+        ("[day#11], [d#4], Inner", [YEAR], ["rewrite"]),
+        ("[day#11], [d#4], RightOuter", [YEAR], ["rewrite"]),
+        ("[k#12L], [n#1L], LeftOuter", [YEAR], ["rewrite"]),
+        (f"[k#12L], [n#1L], Inner, {OVER_BOTH}", [EITHER_YEAR], ["insert-after"]),
+        (f"[k#12L], [n#1L], Inner, {OVER_BOTH}", [YEAR], ["rewrite"]),
+        ("[k#12L], [n#1L], Inner, ((i#2 > k#12L) OR (i#2 = 0))", [EITHER_YEAR], ["rewrite"]),
+    ],
+)
+def test_a_condition_that_spark_may_have_derived_never_replaces_the_users(join, steps, actions):
+    finding = only(PUSHDOWN, Op(f"SortMergeJoin {join}", DAYS, chain(*steps, ORDERS)))
+    assert [edit["action"] for edit in finding["edits"]] == actions
+    assert (finding["rewrite"] is not None) == (actions == ["rewrite"])
 
 
 @pytest.mark.parametrize(

@@ -35,6 +35,7 @@ TEST(expressions_become_trees) {
     static const char *const CASES[][2] = {
         {"(a#1L >= 5)", "{>= a@1 '5'}"},
         {"(isnotnull(a#1) && NOT (b#2 = New York))", "{AND {isnotnull a@1} {not {= b@2 'New York'}}}"},
+        {"(t#1 + INTERVAL '1' DAY > 2024-03-11 03:00:00)", "{> {+ t@1 'INTERVAL '1' DAY'} '2024-03-11 03:00:00'}"},
         {"(s#1 = )", "{= s@1 ''}"},
         {"(s#1 = Sunday   )", "{= s@1 'Sunday   '}"},
         {"(state#1 = OR)", "{= state@1 'OR'}"},
