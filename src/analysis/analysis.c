@@ -1,5 +1,17 @@
 #include "analysis/analysis.h"
 
+#include "base/units.h"
+
+bool pl_add_table_size(pl_arena *arena, pl_table_sizes *sizes, pl_str text) {
+    pl_str size = pl_str_after_last(text, '=');
+    pl_str table = pl_str_trim(pl_str_take(text, size.len < text.len ? text.len - size.len - 1 : 0));
+    pl_table_size entry = {pl_str_copy(arena, table)};
+    if (!table.len || !pl_parse_bytes(size, &entry.bytes))
+        return false;
+    PL_PUSH(arena, *sizes, entry);
+    return true;
+}
+
 pl_analysis *pl_analyze(pl_plan *plan, const pl_table_sizes *table_sizes) {
     pl_analysis *analysis = PL_NEW(plan->arena, pl_analysis);
     analysis->arena = plan->arena;

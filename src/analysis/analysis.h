@@ -12,6 +12,9 @@ typedef struct pl_table_size {
 } pl_table_size;
 typedef PL_VEC(pl_table_size) pl_table_sizes;
 
+// Adds one that is written as "customers=2MiB". False if it is not.
+bool pl_add_table_size(pl_arena *arena, pl_table_sizes *sizes, pl_str text);
+
 typedef struct pl_analysis {
     pl_arena *arena;
     pl_plan *plan;

@@ -125,13 +125,8 @@ static const char *set_threshold(pl_request *request, const char *value) {
 }
 
 static const char *set_table_size(pl_request *request, const char *value) {
-    pl_str all = pl_str_of(value), size = pl_str_after_last(all, '=');
-    pl_str table = pl_str_trim(pl_str_take(all, size.len < all.len ? all.len - size.len - 1 : 0));
-    pl_table_size entry = {pl_str_copy(request->arena, table)};
-    if (!table.len || !pl_parse_bytes(size, &entry.bytes))
-        return expected(request, "TABLE=SIZE, such as customers=2MiB", value);
-    PL_PUSH(request->arena, request->settings.table_sizes, entry);
-    return NULL;
+    bool is_size = pl_add_table_size(request->arena, &request->settings.table_sizes, pl_str_of(value));
+    return is_size ? NULL : expected(request, "TABLE=SIZE, such as customers=2MiB", value);
 }
 
 static const char *set_count(pl_request *request, int *count, int most, const char *value) {

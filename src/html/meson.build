@@ -5,6 +5,7 @@ report_assets = files(
   'page/graph.css',
   'page/timeline.css',
   'page/dom.js',
+  'page/transfer.js',
   'page/model.js',
   'page/outline.js',
   'page/layout.js',

@@ -28,8 +28,8 @@ function importsOf(module, memory) {
   return imports;
 }
 
-// The report's HTML for a Blob. The core itself decodes the bytes, UTF-16 too.
-export async function makeReport(name, blob) {
+// The report on a Blob. The core itself decodes the bytes, UTF-16 too.
+export async function makeReport({ name, blob }, tableSizes) {
   const module = await loadCore();
   const memory = new WebAssembly.Memory(MEMORY);
   const { exports } = await WebAssembly.instantiate(module, importsOf(module, memory));
@@ -42,7 +42,9 @@ export async function makeReport(name, blob) {
   };
   // One byte past the limit is enough for the core to refuse a file.
   const bytes = new Uint8Array(await blob.slice(0, exports.text_limit() + 1).arrayBuffer());
-  const address = exports.report(arena, store(new TextEncoder().encode(name)), store(bytes), bytes.length);
-  const rest = new Uint8Array(memory.buffer, address);
-  return new TextDecoder().decode(rest.subarray(0, rest.indexOf(0)));
+  const texts = [name, tableSizes].map((text) => store(new TextEncoder().encode(text)));
+  const result = exports.report(arena, ...texts, store(bytes), bytes.length);
+  const [page, lacksBlocks] = new Uint32Array(memory.buffer, result, 2);
+  const rest = new Uint8Array(memory.buffer, page);
+  return { report: new TextDecoder().decode(rest.subarray(0, rest.indexOf(0))), lacksBlocks };
 }

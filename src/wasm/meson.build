@@ -19,6 +19,7 @@ custom_target(
     '../html/page/theme.css',
     'paste.css',
     '../html/page/dom.js',
+    '../html/page/transfer.js',
     'core.js',
     'paste.js',
   ],

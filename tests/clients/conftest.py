@@ -72,12 +72,12 @@ def newest_spark(sparks):
     return with_server[-1]
 
 
-@pytest.fixture(scope="session")
-def running_browser():
-    from browser import chromium  # here, so that only the tests of pages need Selenium
+@pytest.fixture(scope="session", params=["chromium", "firefox"])
+def running_browser(request):
+    from browser import started  # here, so that only the tests of pages need Selenium
 
-    with chromium() as started:
-        yield started
+    with started(request.param) as running:
+        yield running
 
 
 @pytest.fixture

@@ -1,4 +1,4 @@
-"""The paste page in Chromium. PLANLINT_PAGE names a built page; without it, the tests build one."""
+"""The paste page in a browser. PLANLINT_PAGE names a built page; without it, the tests build one."""
 
 import base64
 import os
@@ -13,6 +13,7 @@ from support import CORPUS, ROOT, case, report, run
 from test_limits import chain
 
 PLAN = case("missed-broadcast_inner-small-stage_bad")
+HEALTHY = explain(Maker().table("orders"))
 
 
 @pytest.fixture(scope="session")
@@ -34,7 +35,8 @@ def page(browser, built_page):
 
 def findings_shown(page):
     """Goes into the report's frame."""
-    page.wait(page.one("#report").is_displayed)
+    page.driver.switch_to.default_content()
+    page.wait(lambda: page.all("body:not(.outdated) #report"))
     page.driver.switch_to.frame(0)
     page.wait(lambda: page.all("#sidebar #verdict"))
     return page.texts("summary .message")
@@ -48,31 +50,57 @@ def chord(page, key):
     ActionChains(page.driver).key_down(Keys.CONTROL).send_keys(key).key_up(Keys.CONTROL).perform()
 
 
-def paste(page, text):
-    page.script("plan.value = arguments[0]; plan.select()", text)
+def copy(page, text):
+    page.driver.switch_to.default_content()
+    clip = page.script("return document.body.appendChild(document.createElement('textarea'))")
+    page.script("const [clip, text] = arguments; clip.value = text; clip.focus(); clip.select()", clip, text)
     chord(page, "c")
-    page.script("plan.value = 'what was there before'")
-    chord(page, "v")
+    page.script("arguments[0].remove()", clip)
+
+
+def replacing_the_report(page, act):
+    """Does it, and waits until the frame on show is another one."""
+    page.driver.switch_to.default_content()
+    before = page.all("#report")
+    act()
+    page.driver.switch_to.default_content()
+    page.wait(lambda: page.all("#report") not in (before, []))
+
+
+def paste(page, text):
+    copy(page, text)
+    page.click("#plan")
+    replacing_the_report(page, lambda: chord(page, "v"))
 
 
 def drop(page, *paths):
-    data = {"items": [], "files": [str(path) for path in paths], "dragOperationsMask": 1}
-    for step in "dragEnter", "dragOver", "drop":
-        page.cdp("Input.dispatchDragEvent", type=step, x=20, y=20, data=data)
+    page.drop(paths, 20, 20)
 
 
-# Drops each file in turn, and takes the report before the frame spends time on drawing it.
+def saved(page, folder):
+    page.download_to(folder)
+    page.driver.switch_to.default_content()
+    page.click("#save")
+    path = folder / "planlint-report.html"
+    return page.wait(lambda: path.exists() and path.read_text().endswith("</html>\n") and path.read_text())
+
+
+# Drops each file in turn, and takes the report before a frame spends time on drawing it.
 REPORTS_OF_FILES = """
 return (async () => {
   const reports = [];
   for (const [name, text] of arguments[0]) {
     const dataTransfer = new DataTransfer();
     dataTransfer.items.add(new File([Uint8Array.from(atob(text), c => c.charCodeAt(0))], name));
-    const html = await new Promise(set => {
-      Object.defineProperty(document.getElementById("report"), "srcdoc", { set, configurable: true });
+    const html = await new Promise(take => {
+      const frame = document.getElementById("frame");
+      frame.before = ({ srcdoc }) => {
+        frame.after(Object.assign(document.createElement("div"), { id: "report" }));
+        take(srcdoc);
+      };
       document.dispatchEvent(new DragEvent("drop", { dataTransfer }));
     });
-    reports.push(html.slice(html.indexOf("<main"), html.indexOf("</main>")) || problem.textContent);
+    reports.push(html.slice(html.indexOf("<main"), html.indexOf("</main>")));
   }
   return reports;
 })();
@@ -120,7 +148,6 @@ def test_pasting(page):
 
 def test_typing(page):
     page.one("#plan").send_keys("== Physical Plan ==\nLocalTableScan [k#1]\n")
-    page.wait(lambda: "LocalTableScan [k#1]" in page.one("#report").get_attribute("srcdoc"))
     assert findings_shown(page) == [] and page.one("#verdict").text.startswith("No findings in 1 plan")
 
 
@@ -138,23 +165,98 @@ def test_the_example(page):
 
 
 def test_opening_a_file_and_saving_its_report(page, tmp_path):
-    page.cdp("Browser.setDownloadBehavior", behavior="allow", downloadPath=str(tmp_path))
-    page.one("#file").send_keys(str(PLAN))
-    page.wait(page.one("#save").is_displayed)
-    page.click("#save")
-    saved, written = tmp_path / "planlint-report.html", run("--format", "html", PLAN.name, cwd=PLAN.parent).stdout
-    page.wait(lambda: saved.exists() and saved.stat().st_size)
-    assert saved.read_text() == written
+    replacing_the_report(page, lambda: page.one("#file").send_keys(str(PLAN)))
+    assert saved(page, tmp_path) == run("--format", "html", PLAN.name, cwd=PLAN.parent).stdout
 
 
-def test_an_event_log_is_sent_to_the_command(page):
-    drop(page, ROOT / "corpus" / "eventlogs" / "logs" / "late-filter")
+def test_a_paste_into_the_report_replaces_it(page, tmp_path):
+    def click_a_box_and_paste():
+        assert findings_shown(page) == []
+        page.click(page.wait(lambda: page.all(".box[data-op]"))[0])
+        chord(page, "v")
+
+    paste(page, HEALTHY)
+    copy(page, PLAN.read_text())
+    replacing_the_report(page, click_a_box_and_paste)
+    assert findings_shown(page) == messages_of(PLAN)
+    assert messages_of(PLAN)[0] in saved(page, tmp_path)
+
+
+def test_so_does_a_file_dropped_on_it(page):
+    paste(page, HEALTHY)
     assert findings_shown(page) == []
-    assert page.one("#verdict").text == "Nothing checked" and "event log" in page.one("#failures").text
+    replacing_the_report(page, lambda: page.drop([PLAN], 700, 500))
+    assert findings_shown(page) == messages_of(PLAN)
+
+
+def test_an_edit_hides_the_report_at_once(page):
+    paste(page, HEALTHY)
+    edit = """
+    const plan = document.getElementById("plan");
+    plan.value += "more";
+    plan.dispatchEvent(new Event("input"));
+    return ["report", "save"].map((id) => getComputedStyle(document.getElementById(id)).visibility);
+    """
+    assert page.script(edit) == ["hidden", "hidden"]
+
+
+def test_after_a_drop_the_keys_go_to_the_report(page):
+    path = case("redundant-exchange_round-robin-before-join_bad")
+    drop(page, path)
+    page.wait(lambda: page.script("return document.activeElement.id") == "report")
+    messages = findings_shown(page)
+    page.press("n")
+    assert page.texts("[open] > summary .message") == [messages[1]]
+
+
+def test_pasted_blocks_complete_a_tree_that_lacks_them(page):
+    tree, blocks = PLAN.read_text().split("\n\n\n", 1)
+    paste(page, tree)
+    findings_shown(page)
+    assert "paste them too" in page.one("#failures").text
+    paste(page, blocks)
+    assert findings_shown(page) == messages_of(PLAN) and not page.one("#failures").is_displayed()
+    paste(page, blocks)
+    assert findings_shown(page) == [] and "no tree above them" in page.one("#failures").text
+
+
+def test_table_sizes_can_be_typed_and_last_for_one_plan(page, tmp_path):
+    def type_sizes(text):
+        page.driver.switch_to.default_content()
+        page.one("#sizes").clear()
+        replacing_the_report(page, lambda: page.one("#sizes").send_keys(text))
+        return findings_shown(page)
+
+    make, unsized = Maker(), tmp_path / "unsized.txt"
+    unsized.write_text(explain(make.join(make.table("orders"), make.table("customers"), False)))
+    expected = report(unsized, "--table-size", "customers=1MiB", "--table-size", "orders=9GiB")["findings"]
+    paste(page, unsized.read_text())
+    assert type_sizes("customers=1MiB, orders=9GiB") == [finding["message"] for finding in expected] != []
+    assert type_sizes("customers") == [] and "as customers=2MiB" in page.one("#failures").text
+    assert type_sizes("clients=1MiB") == [] and "no scan reads it" in page.one("#failures").text
+    paste(page, unsized.read_text())
+    assert findings_shown(page) == [] and not page.one("#failures").is_displayed()
+
+
+def test_pastes_leave_the_history_alone(page):
+    before = page.script("return history.length")
+    for text in HEALTHY, PLAN.read_text():
+        paste(page, text)
+        findings_shown(page)
+        page.press("n")
+    assert page.script("return history.length") == before
+
+
+@pytest.mark.parametrize("name", ["late-filter", "failed-job.zstd", "partial-cache.lz4", "gc-pressure.snappy"])
+def test_an_event_log_is_sent_to_the_command(page, name):
+    drop(page, ROOT / "corpus" / "eventlogs" / "logs" / name)
+    assert findings_shown(page) == []
+    assert page.one("#verdict").text == "Nothing checked" and "planlint --format html" in page.one("#failures").text
 
 
 def test_a_file_past_the_limit(page, tmp_path):
     with (tmp_path / "huge.txt").open("wb") as file:
+        file.write(b"a line of text\n" * 100_000)
         file.truncate(3 << 30)
     drop(page, tmp_path / "huge.txt")
     assert findings_shown(page) == [] and "limit of 256 MiB" in page.one("#failures").text
@@ -167,14 +269,14 @@ def test_several_files_are_refused(page):
 
 # Each spoils the next run alone. With an arena outside its memory, the real core traps.
 LITTLE_MEMORY = """
-const real = WebAssembly.Memory;
+const { WebAssembly } = window, real = WebAssembly.Memory;
 WebAssembly.Memory = function ({ initial }) {
   WebAssembly.Memory = real;
   return new real({ initial, maximum: initial });
 };
 """
 TRAP = """
-const real = WebAssembly.instantiate;
+const { WebAssembly } = window, real = WebAssembly.instantiate;
 WebAssembly.instantiate = async (...given) => {
   WebAssembly.instantiate = real;
   const { exports } = await real(...given);
@@ -189,11 +291,11 @@ WebAssembly.instantiate = async (...given) => {
 def test_a_failure_gives_a_message_and_the_page_goes_on(page, tmp_path, spoil, words):
     (tmp_path / "wide.txt").write_text(explain(wide(2000)))
     page.click("#try")
-    page.wait(page.one("#report").is_displayed)
+    page.wait(lambda: page.all("#report"))
     page.script(spoil)
     drop(page, tmp_path / "wide.txt")
     assert words in page.wait(lambda: page.one("#problem").text)
-    assert not page.one("#report").is_displayed()
+    assert not page.all("#report")
     drop(page, PLAN)
     page.wait(lambda: not page.one("#problem").is_displayed())
     assert findings_shown(page) == messages_of(PLAN)

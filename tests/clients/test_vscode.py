@@ -10,7 +10,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from browser import chromium
+from browser import started
 from commands import call, documented
 from lsp_support import WASTEFUL
 from selenium.webdriver.common.keys import Keys
@@ -45,7 +45,7 @@ def editor(tmp_path_factory):
     quiet = [f"--disable-{each}" for each in ("telemetry", "update-check", "workspace-trust")]
     command = [*server, *quiet, "--auth=none", "--bind-addr=127.0.0.1:0"]
     options = {"env": env, "stdout": subprocess.PIPE, "text": True, "start_new_session": True}
-    with subprocess.Popen(command, **options) as process, chromium() as browser:
+    with subprocess.Popen(command, **options) as process, started("chromium") as browser:
         try:
             address = next(found for line in process.stdout if (found := re.search(r"http://127\.0\.0\.1:\d+", line)))
             browser.resize(1600, 1000)

@@ -6,6 +6,7 @@ import { inspect, linksOf } from "./inspector.js";
 import { operatorsOf, readReport, searchPlan } from "./model.js";
 import { buildSidebar, openFinding, showOverview } from "./sidebar.js";
 import { markStage, showTimeline } from "./timeline.js";
+import { relayTransfers } from "./transfer.js";
 
 const report = readReport(byId("content"));
 const graph = new Graph();
@@ -184,6 +185,7 @@ function connectControls() {
   document.addEventListener("keydown", pressKey);
 }
 
+relayTransfers();
 buildSidebar(byId("content"), report, choose);
 byId("content").hidden = true;
 byId("app").hidden = false;
