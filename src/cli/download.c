@@ -111,6 +111,7 @@ static void fail(transfer *self, const char *error) {
     self->is_running = false;
 }
 
+// NOLINTNEXTLINE(readability-non-const-parameter): libcurl's type
 static size_t receive(char *bytes, size_t size, size_t count, void *context) {
     transfer *self = context;
     pl_buf_add(&self->arrived, (pl_str){bytes, size * count});

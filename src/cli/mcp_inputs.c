@@ -27,7 +27,7 @@ typedef struct job {
     const char *member; // the only path to take from an archive, or NULL
     const bool *has_enough;
     bool is_search;
-    pl_policy policy;
+    pl_policy *policy;
     size_t index, delivered;
 } job;
 
@@ -75,7 +75,7 @@ static void deliver(void *context, pl_checked *checked) {
         return;
     // `compare`, which keeps its logs, is for seeing all that there is.
     if (self->options->lints && !self->options->keeps_members)
-        pl_policy_apply(&self->policy, self->index, checked, &(pl_verdict){checked->arena});
+        pl_policy_apply(self->policy, self->index, checked, &(pl_verdict){checked->arena});
     hand_over(self, checked);
 }
 
@@ -99,10 +99,11 @@ static void load_input(job *self, const pl_input *input, const pl_config *config
 
 static void load_inputs(job *self) {
     double deadline = pl_seconds() + SEARCH_SECONDS;
-    pl_policy_begin(&self->policy, &self->request, &self->inputs);
+    self->policy = PL_NEW(self->request.arena, pl_policy);
+    pl_policy_begin(self->policy, &self->request, &self->inputs);
     for (self->index = 0; self->index < self->inputs.count; self->index++) {
         const pl_input *input = &self->inputs.items[self->index];
-        const pl_config *config = &self->policy.configs[self->index];
+        const pl_config *config = &self->policy->configs[self->index];
         if (input->ends_folder || (self->has_enough && *self->has_enough))
             continue;
         if (config->fault && self->options->lints) {
@@ -149,7 +150,8 @@ static void add_folders(job *self) {
     PL_EACH (i, found) {
         pl_input input = found.items[i];
         struct stat status;
-        input.path += pl_str_starts(pl_str_of(input.path), "./") && strcmp(input.path, "./-") != 0 ? strlen("./") : 0;
+        if (strncmp(input.path, "./", strlen("./")) == 0 && strcmp(input.path, "./-") != 0)
+            input.path += strlen("./");
         if (!input.ends_folder && pl_may_read(&self->request, input.path) && stat(input.path, &status) == 0)
             PL_PUSH(arena, files, (dated_input){input, status.st_mtime});
     }

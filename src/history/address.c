@@ -59,7 +59,7 @@ static segments split_path(pl_arena *arena, pl_str path) {
 
 static const char *join_path(pl_arena *arena, const segments *path, size_t count) {
     pl_buf joined = {arena};
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count && i < path->count; i++)
         pl_buf_printf(&joined, "/%.*s", PL_STR_ARG(path->items[i]));
     return pl_buf_text(&joined);
 }

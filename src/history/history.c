@@ -76,7 +76,7 @@ static void take_log(void *context, pl_checked *member) {
     if (member->app && chosen && chosen->is_completed && !member->app->complete)
         pl_results_add_error(member->results, PL_NOWHERE,
                              "the application has completed, but the server sent its log without the end");
-    if (self->attempts.count > 1 && strcmp(chosen->attempt, self->address->attempt) != 0)
+    if (chosen && self->attempts.count > 1 && strcmp(chosen->attempt, self->address->attempt) != 0)
         pl_results_add_note(member->results, PL_NOWHERE,
                             pl_format(member->arena,
                                       "this is attempt %s, the last of %zu; for another, put its number after the id",
