@@ -34,6 +34,7 @@ typedef struct pl_analysis {
     struct pl_provenance *provenance;
     pl_map *definitions;
     pl_map *shuffles_by_hash;
+    pl_map *reads_by_table;
     pl_map searches; // see place.h
     pl_map *stages;
 } pl_analysis;

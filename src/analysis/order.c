@@ -117,6 +117,22 @@ static bool hides_order_of_list(pl_op *aggregate, const pl_expr *call) {
            results && !results->is_partial && pl_expr_find(results, forgets_order) && !shows_list(results, call);
 }
 
+// Of the strings that a collation calls equal, an aggregate keeps the first that it meets.
+static void read_collations(pl_analysis *analysis, pl_op *start, readers *own) {
+    pl_exprs kept = pl_keys_of(analysis->arena, pl_op_expr(start, PL_KEYS));
+    for (const pl_expr *item = pl_expr_child(pl_op_expr(start, PL_FUNCTIONS), 0); item; item = item->next) {
+        const pl_expr *call = pl_function_call(item);
+        if (call && call->first && is_named(call, "max min"))
+            PL_PUSH(analysis->arena, kept, call->first);
+    }
+    pl_order_reader reader = {PL_ORDER_PICKS_SPELLING, start};
+    PL_EACH (i, kept)
+        if (pl_expr_is_call(kept.items[i], "collate") || pl_type_of(analysis, start, kept.items[i])->collation.len)
+            PL_PUSH(analysis->arena, reader.keys, kept.items[i]);
+    if (reader.keys.count)
+        add(analysis->arena, own, reader);
+}
+
 static void read_aggregate(pl_analysis *analysis, pl_op *op, readers *own) {
     pl_arena *arena = analysis->arena;
     pl_op *start = first_step(op);
@@ -133,6 +149,7 @@ static void read_aggregate(pl_analysis *analysis, pl_op *op, readers *own) {
                  !hides_order_of_list(op, call))
             add(arena, own, (pl_order_reader){use_of(call), start, call});
     }
+    read_collations(analysis, start, own);
     const pl_expr *random = pl_expr_find(pl_op_expr(op, PL_OUTPUT), pl_is_nondeterministic_call);
     if (random)
         add(arena, own, (pl_order_reader){PL_ORDER_MAKES_VALUES, op, random});
@@ -275,7 +292,8 @@ static bool is_early_step(const pl_order_reader *reader, pl_op *op, const pl_ord
     if (pl_op_has(op, PL_IS_AGGREGATE) && reader->call && reader->use != PL_ORDER_MAKES_VALUES)
         return !pl_str_equal(reader->call->name, pl_function_name(reader->call)) &&
                pl_arguments_of(op)->phase != PL_PHASE_FINAL;
-    return reader->use == PL_ORDER_FILLS_LIMIT && later && later->use == PL_ORDER_FILLS_LIMIT;
+    return (reader->use == PL_ORDER_FILLS_LIMIT || reader->use == PL_ORDER_PICKS_SPELLING) && later &&
+           later->use == reader->use;
 }
 
 static const pl_order_reader *link(pl_order_reader *reader, const pl_order_reader *next) {

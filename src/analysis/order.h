@@ -6,11 +6,12 @@
 #include "analysis/analysis.h"
 
 typedef enum pl_order_use {
-    PL_ORDER_UNKNOWN_USE,  // the text does not show what the operator does, or who reads a cache
-    PL_ORDER_IN_USER_CODE, // a function that gets whole partitions or groups
-    PL_ORDER_PICKS_ROW,    // first, last, any_value or dropDuplicates
-    PL_ORDER_BREAKS_TIES,  // row_number, lag, a ROWS frame, a top-n or max_by
-    PL_ORDER_FILLS_LIST,   // collect_list and the like
+    PL_ORDER_UNKNOWN_USE,    // the text does not show what the operator does, or who reads a cache
+    PL_ORDER_IN_USER_CODE,   // a function that gets whole partitions or groups
+    PL_ORDER_PICKS_ROW,      // first, last, any_value or dropDuplicates
+    PL_ORDER_BREAKS_TIES,    // row_number, lag, a ROWS frame, a top-n or max_by
+    PL_ORDER_PICKS_SPELLING, // of a key, a max or a min with a collation
+    PL_ORDER_FILLS_LIST,     // collect_list and the like
     PL_ORDER_FILLS_LIMIT,
     PL_ORDER_APPROXIMATES, // a sketch, which merges in order
     PL_ORDER_ROUNDS,       // a sum of floating-point numbers, in its last digits
@@ -24,7 +25,7 @@ typedef struct pl_order_reader {
     pl_op *op;
     const pl_expr *call;                // the first that uses the order so; may be NULL
     bool has_more_calls;                // of that operator, which use it in the same way
-    pl_exprs keys;                      // on which rows may tie
+    pl_exprs keys;                      // on which rows may tie, or whose spelling is picked
     const struct pl_order_reader *next; // of the same operator, or of a later one
     const struct pl_order_reader *sure; // the first from here on with which the rows are sure to change, or NULL
 } pl_order_reader;

@@ -77,6 +77,34 @@ const char *pl_identify_rows(pl_analysis *analysis, const pl_op *op) {
     return list_names(analysis->arena, pl_tables_of(analysis, op));
 }
 
+typedef struct reads {
+    size_t first, last; // the indexes of a table's scans
+} reads;
+
+static pl_map *index_reads(pl_analysis *analysis) {
+    pl_map *by_table = PL_NEW(analysis->arena, pl_map);
+    PL_EACH (i, analysis->plan->ops) {
+        const pl_op *op = analysis->plan->ops.items[i];
+        if (!pl_is_source(op) || op->superseded || op->repeated)
+            continue;
+        void **slot = pl_map_slot(analysis->arena, by_table, told_apart(analysis, op)->hash);
+        if (!*slot)
+            *(reads *)(*slot = PL_NEW(analysis->arena, reads)) = (reads){i};
+        ((reads *)*slot)->last = i;
+    }
+    return by_table;
+}
+
+bool pl_may_be_shared(pl_analysis *analysis, const pl_op *op) {
+    const pl_op *source = pl_tables_of(analysis, op)->first_source;
+    if (!source)
+        return false;
+    if (!analysis->reads_by_table)
+        analysis->reads_by_table = index_reads(analysis);
+    const reads *all = pl_map_get(analysis->reads_by_table, told_apart(analysis, source)->hash);
+    return all && (all->first < op->index || all->last >= op->end);
+}
+
 const char *pl_sole_table(pl_analysis *analysis, const pl_op *op) {
     const pl_tables *tables = pl_tables_of(analysis, op);
     return tables->name_count == 1 && pl_is_identifier(tables->names[0])

@@ -25,6 +25,10 @@ const char *pl_name_rows(pl_analysis *analysis, const pl_op *op);
 // The same by short names alone, for a finding's identity, which must not depend on what else the plan reads.
 const char *pl_identify_rows(pl_analysis *analysis, const pl_op *op);
 
+// Whether a branch of the query that does not pass through `op` reads its first table too, and so may be built on the
+// same DataFrame or view. A reused exchange is no read.
+bool pl_may_be_shared(pl_analysis *analysis, const pl_op *op);
+
 // The one table that the rows come from, if its short name can be typed in code as it is; else NULL.
 const char *pl_sole_table(pl_analysis *analysis, const pl_op *op);
 

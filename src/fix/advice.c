@@ -136,6 +136,9 @@ static const char *assume_of(pl_analysis *analysis, const pl_order_reader *reade
         return reader->keys.count ? pl_format(arena, "no two rows tie on %s",
                                               pl_sql_show_all(analysis, reader->op, &reader->keys, ", "))
                                   : pl_format(arena, "there are no ties in %.*s()", PL_STR_ARG(function));
+    case PL_ORDER_PICKS_SPELLING:
+        return pl_format(arena, "any spelling of %s will do among those that its collation calls equal",
+                         pl_sql_show_all(analysis, reader->op, &reader->keys, ", "));
     case PL_ORDER_FILLS_LIST:
         return pl_format(arena, "the order inside %s does not matter", call);
     case PL_ORDER_FILLS_LIMIT:
@@ -157,7 +160,7 @@ static const char *assume_of(pl_analysis *analysis, const pl_order_reader *reade
                                              : "no later step depends on the order of the rows";
 }
 
-void pl_fix_mind_order(pl_analysis *analysis, pl_fix *fix, pl_op *op) {
+static void mind_later_steps(pl_analysis *analysis, pl_fix *fix, pl_op *op) {
     const pl_order_reader *reader = pl_order_readers_after(analysis, op);
     if (!reader)
         return;
@@ -177,4 +180,12 @@ void pl_fix_mind_order(pl_analysis *analysis, pl_fix *fix, pl_op *op) {
         is_spelled &= reader->use != PL_ORDER_UNKNOWN_USE;
     }
     pl_fix_assume(analysis->arena, fix, pl_buf_text(&all));
+}
+
+void pl_fix_mind_order(pl_analysis *analysis, pl_fix *fix, pl_op *op) {
+    mind_later_steps(analysis, fix, op);
+    // Spark plans each use of a DataFrame by itself, so the step may not even show in the branch that needs it.
+    if (pl_fix_removes_step(fix) && pl_may_be_shared(analysis, op))
+        pl_fix_add_remark(analysis->arena, fix,
+                          "where another branch shares that DataFrame or view, change only this one");
 }

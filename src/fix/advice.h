@@ -23,7 +23,8 @@ const char *pl_show_partitioning(pl_analysis *analysis, const pl_partitioning *p
 const char *pl_show_join_keys(pl_analysis *analysis, pl_op *join);
 
 // For a fix that changes the order or the partitioning of the rows of `op`. If a later step depends on that, the fix
-// becomes conditional, or manual where the result is sure to change. Call it after the edits and before any remark.
+// becomes conditional, or manual where the result is sure to change. If other branches may share a step that it
+// removes, it says so. Call it after the edits and before any remark.
 void pl_fix_mind_order(pl_analysis *analysis, pl_fix *fix, pl_op *op);
 
 // For identities, so these never change their spelling.

@@ -41,6 +41,10 @@ COUNTED = grouped("count(1)")
         (grouped("sum(x#4)"), "the last digits of sum(x) may vary"),
         (grouped("first(n#3, false)"), "first() finds the same n in every row of a group"),
         (grouped("collect_list(n#3, 0, 0)"), "the order inside collect_list(n) does not matter"),
+        (
+            grouped("max(cast(v#2 as string collate UTF8_LCASE))"),
+            "any spelling of CAST(v AS string collate UTF8_LCASE) will do among those that its collation calls equal",
+        ),
         (grouped("max_by(v#2, n#3)"), "there are no ties in max_by()"),
         (grouped("percentile_approx(n#3, 0.5, 10000, 0, 0)"), "percentile_approx() may vary within its error"),
         (window("rank(n#3)", f"RowFrame, {SO_FAR}"), None),
@@ -183,3 +187,10 @@ def test_thousands_of_branches_share_the_way_to_their_reader():
     branches = Op("Union", *[WASTED] * 3000)
     finding = only("redundant-exchange", chain("CollectLimit 5", HASH, *["Filter (k#1 > 0)"] * 200, branches))
     assert (finding["places"], finding["applicability"]) == (3000, "conditional")
+
+
+@pytest.mark.parametrize(("other", "is_shared"), [("orders", True), ("users", False)])
+def test_a_step_is_removed_only_from_the_branch_that_wastes_it(other, is_shared):
+    numbered = chain("Project [SPARK_PARTITION_ID() AS p#12]", ROUND_ROBIN, table(other, "k#11:int"))
+    for plan in (Op("Union", COUNTED, numbered), Op("Union", numbered, COUNTED)):
+        assert only("redundant-exchange", plan)["fix"].endswith("change only this one") == is_shared
