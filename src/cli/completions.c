@@ -23,7 +23,7 @@ static const char *command_names(pl_arena *arena, const char *separator) {
 
 // What to offer for a value or for operands, going by how the tables spell them.
 static offer offer_for(pl_arena *arena, const pl_registry *registry, const char *spelling) {
-    static const char *const PATHS[] = {"PATH", "FILE", "LOG", "OLD NEW"};
+    static const char *const PATHS[] = {"PATH", "FILE", "FOLDER", "PROGRAM", "LOG", "OLD NEW"};
     pl_str rest = pl_str_of(spelling);
     pl_buf words = {.arena = arena};
     if (pl_str_has(rest, "|")) {

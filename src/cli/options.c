@@ -42,7 +42,7 @@ static const pl_reporter *const COMPARE_FORMATS[] = {
 const pl_command pl_commands[] = {
     {"check", "PATH...", "Lint plans in files, folders or - (standard input)", PL_FOR_CHECK, CHECK_FORMATS,
      pl_run_batch},
-    {"run", "-- COMMAND...", "Run a Spark job or its tests, and lint them line by line", PL_FOR_CHECK | PL_FOR_RUN,
+    {"run", "-- PROGRAM...", "Run a Spark job or its tests, and lint them line by line", PL_FOR_CHECK | PL_FOR_RUN,
      CHECK_FORMATS, pl_run_command},
     {"tree", "PATH...", "Print the operator tree with its findings", PL_FOR_TREE, TREE_FORMATS, pl_run_batch},
     {"diff", "OLD NEW", "Compare two plans by what they mean", PL_FOR_DIFF, DIFF_FORMATS, pl_run_diff},

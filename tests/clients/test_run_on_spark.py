@@ -90,7 +90,7 @@ from pyspark.sql import SparkSession
 @pytest.fixture(scope="session")
 def rows():
     builder = SparkSession.builder.master("local[1]").config("spark.sql.shuffle.partitions", 2)
-    return builder.config("spark.ui.enabled", "false").getOrCreate().range(3)
+    return builder.config("spark.ui.enabled", "false").getOrCreate().range(3, numPartitions=2)
 """,
     "test_etl.py": """\
 import etl, pytest

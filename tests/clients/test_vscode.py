@@ -7,6 +7,7 @@ import shutil
 import signal
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import pytest
@@ -15,9 +16,15 @@ from commands import call, documented
 from lsp_support import WASTEFUL
 from selenium.webdriver.common.keys import Keys
 from support import BINARY, ROOT
-from test_run import Project
+from test_run import SPARK, Project
 
 CODE_SERVER = Path(os.environ.get("PLANLINT_CODE_SERVER", ROOT / "build" / "code-server")) / "bin"
+SHOW_PROBLEMS, RUN_TASK, RUN_FILE = "f6", "f7", "f9"
+KEYS = [
+    {"key": SHOW_PROBLEMS, "command": "workbench.panel.markers.view.focus"},
+    {"key": RUN_TASK, "command": "workbench.action.tasks.runTask", "args": "nightly job"},
+    {"key": RUN_FILE, "command": "planlint.runFile"},
+]
 UNWANTED = {"chat.disableAIFeatures": True, "remote.autoForwardPorts": False, "git.enabled": False}
 
 
@@ -34,6 +41,9 @@ def editor(tmp_path_factory):
     call(*server, "--install-extension", source / "planlint.vsix", env=env)
 
     project.command()
+    (project.folder / "other.py").write_text(
+        SPARK.replace("log.read_text()", 'log.read_text().replace("orders", "others")')
+    )
     (project.folder / "daily.plan").write_text(WASTEFUL)
     (project.folder / ".vscode").mkdir()
     tasks = documented("editors.md", "json").replace('"python", "main.py"', f'"{sys.executable}", "spark.py"')
@@ -42,6 +52,7 @@ def editor(tmp_path_factory):
     for scope in ("User", "Machine"):  # a remote window takes paths from the machine's settings
         (home / "data" / scope).mkdir(exist_ok=True)
         (home / "data" / scope / "settings.json").write_text(json.dumps(settings | UNWANTED))
+    (home / "data" / "User" / "keybindings.json").write_text(json.dumps(KEYS))
     quiet = [f"--disable-{each}" for each in ("telemetry", "update-check", "workspace-trust")]
     command = [*server, *quiet, "--auth=none", "--bind-addr=127.0.0.1:0"]
     options = {"env": env, "stdout": subprocess.PIPE, "text": True, "start_new_session": True}
@@ -56,23 +67,9 @@ def editor(tmp_path_factory):
             os.killpg(process.pid, signal.SIGTERM)
 
 
-def pick(editor, label):
-    editor.wait(
-        lambda: editor.driver.switch_to.active_element.find_elements(
-            "xpath", "ancestor::*[contains(@class, 'quick-input')]"
-        )
-    )
-    editor.press(label)
-    rows = ".quick-input-list .monaco-list-row .label-name"
-    editor.wait(lambda: label in editor.texts(rows))
-    editor.script(
-        "[...document.querySelectorAll(arguments[0])].find(e => e.textContent == arguments[1]).click()", rows, label
-    )
-
-
-def run_command(editor, label):
-    editor.press(Keys.F1)
-    pick(editor, label)
+def run_command(editor, key):
+    editor.script("document.activeElement.blur()")  # a terminal would take the key
+    editor.press(getattr(Keys, key.upper()))
 
 
 def open_file(editor, name):
@@ -81,8 +78,11 @@ def open_file(editor, name):
 
 
 def wait_for_problem(editor, pattern):
-    run_command(editor, "Problems: Focus on Problems View")
-    editor.wait(lambda: any(re.search(pattern, text) for text in editor.texts(".markers-panel .monaco-list-row")))
+    def is_listed():
+        run_command(editor, SHOW_PROBLEMS)  # again and again, as a task brings its terminal to the front
+        return any(re.search(pattern, text) for text in editor.texts(".markers-panel .monaco-list-row"))
+
+    editor.wait(is_listed)
 
 
 def test_a_saved_plan_gets_the_language_servers_findings(editor):
@@ -92,15 +92,13 @@ def test_a_saved_plan_gets_the_language_servers_findings(editor):
 
 
 def test_the_documented_task_puts_its_findings_on_the_source(editor):
-    run_command(editor, "Tasks: Run Task")
-    pick(editor, "nightly job")
-    editor.wait(lambda: editor.all(".xterm"))
-    wait_for_problem(editor, r"repartition\(9\).*planlint.*redundant-exchange.*Ln 2, Col 15")
+    # VS Code drops the command until its task service has started.
+    editor.wait(lambda: run_command(editor, RUN_TASK) or time.sleep(2) or editor.all(".xterm"))
+    wait_for_problem(editor, r"repartition\(9\).*planlint.*redundant-exchange.*Ln 2, Col 15.*fix: remove")
     assert any(text.startswith("job.py") for text in editor.texts(".markers-panel .monaco-list-row"))
 
 
 def test_the_open_python_file_can_be_run(editor):
-    open_file(editor, "spark.py")
-    run_command(editor, "planlint: Run This File and Lint Its Queries")
-    editor.wait(lambda: any("spark.py" in text for text in editor.texts(".single-terminal-tab, .terminal-tabs-entry")))
-    wait_for_problem(editor, r"repartition\(9\).*Ln 2, Col 15")
+    open_file(editor, "other.py")
+    run_command(editor, RUN_FILE)
+    wait_for_problem(editor, r"repartition\(9\) of others.*Ln 2, Col 15")

@@ -639,6 +639,10 @@ def _traced(function: Callable[..., Any], method: str, is_action: bool = False) 
     return traced
 
 
+# Several modules export one function, and pickle wants the same object from each.
+_traced_once = functools.lru_cache(maxsize=None)(_traced)
+
+
 def _wrap_class(kind: type, actions: list[str]) -> None:
     members = {name: member for base in reversed(kind.mro()) for name, member in vars(base).items()}
     for name in _ONLY.get(kind.__name__, members):
@@ -673,7 +677,7 @@ def _wrap_module(module: ModuleType) -> None:
     for name, member in list(vars(module).items()):
         with suppress(Exception):
             if name == "broadcast" and isinstance(member, FunctionType) and "is_traced" not in vars(member):
-                setattr(module, name, _traced(member, name))
+                setattr(module, name, _traced_once(member, name))
             elif not isinstance(member, type) or member.__module__ != module.__name__:
                 continue
             elif name in _CLASSES:

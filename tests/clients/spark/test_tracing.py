@@ -17,6 +17,12 @@ def traced():
 
 
 @pytest.fixture
+def shop(traced, spark, shop):
+    """Read anew, as nothing is known of a DataFrame that Spark Connect made before the tracing."""
+    return {name: spark.table(name) for name in shop}
+
+
+@pytest.fixture
 def classic(spark):
     if ".connect." in type(spark).__module__:
         pytest.skip("Spark Connect has no SparkContext")
