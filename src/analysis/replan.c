@@ -1,5 +1,6 @@
 #include "analysis/replan.h"
 
+#include "analysis/place.h"
 #include "analysis/tables.h"
 #include "base/hash.h"
 #include "plan/canonical.h"
@@ -78,6 +79,10 @@ static void pair_by(pl_analysis *analysis, const candidates *joins, unsigned clu
         pair_in_order(analysis, all.items[i], clues);
 }
 
+static bool is_paired_kind(const pl_op *op) {
+    return pl_op_is_shuffle_join(op) || pl_op_is(op, PL_OP_BROADCAST_HASH_JOIN);
+}
+
 static void pair_joins(pl_analysis *analysis) {
     const pl_ops *ops = &analysis->plan->ops;
     analysis->replanned = PL_NEW_ARRAY(analysis->arena, pl_op *, ops->count);
@@ -89,7 +94,7 @@ static void pair_joins(pl_analysis *analysis) {
             places[i] = (candidate){op, op->parent, op->link == PL_LINK_INITIAL};
         else if (op->parent && op->link != PL_LINK_INNER)
             places[i] = (candidate){op, places[op->parent->index].adaptive, places[op->parent->index].is_initial};
-        if (places[i].adaptive && (pl_op_is_shuffle_join(op) || pl_op_is(op, PL_OP_BROADCAST_HASH_JOIN)))
+        if (places[i].adaptive && is_paired_kind(op))
             PL_PUSH(analysis->arena, joins, places[i]);
     }
     pair_by(analysis, &joins, BY_KEYS | BY_TABLES);
@@ -110,4 +115,30 @@ bool pl_was_replanned(pl_analysis *analysis, const pl_op *join) {
                         (pl_op_is(join, PL_OP_SHUFFLED_HASH_JOIN) && join->type.engine == PL_ENGINE_SPARK);
     const pl_op *planned = is_hash_join && !join->superseded ? pl_counterpart_of(analysis, join) : NULL;
     return pl_op_is_shuffle_join(planned) && planned->type.kind != join->type.kind;
+}
+
+// Whether a join of the Initial Plan could have become this operator, or lie behind it, without being paired.
+static bool may_hide_join(pl_analysis *analysis, pl_op *op) {
+    if (pl_op_is(op, PL_OP_REUSED_EXCHANGE))
+        return !op->reuses || pl_tables_of(analysis, op->reuses)->sources != 1;
+    return pl_op_is(op, PL_OP_UNKNOWN) || (is_paired_kind(op) && !pl_counterpart_of(analysis, op));
+}
+
+const bool *pl_find_removed_joins(pl_analysis *analysis) {
+    const pl_ops *ops = &analysis->plan->ops;
+    bool *is_removed = PL_NEW_ARRAY(analysis->arena, bool, ops->count);
+    bool *is_doubted = PL_NEW_ARRAY(analysis->arena, bool, ops->count); // of adaptive plans
+    pl_ops unpaired = {0};
+    for (size_t i = 0; !(analysis->plan->lacks & PL_LACKS_OPERATORS) && i < ops->count; i++) {
+        pl_op *op = ops->items[i], *adaptive = pl_place_of(analysis, op)->adaptive;
+        if (!adaptive || !adaptive->initial || adaptive->superseded)
+            continue;
+        if (!op->superseded)
+            is_doubted[adaptive->index] |= may_hide_join(analysis, op);
+        else if (is_paired_kind(op) && !pl_counterpart_of(analysis, op))
+            PL_PUSH(analysis->arena, unpaired, op);
+    }
+    PL_EACH (i, unpaired)
+        is_removed[unpaired.items[i]->index] = !is_doubted[pl_place_of(analysis, unpaired.items[i])->adaptive->index];
+    return is_removed;
 }

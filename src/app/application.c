@@ -126,7 +126,7 @@ double pl_app_input_bytes(const pl_app *app) {
     return bytes;
 }
 
-static bool is_failure(pl_outcome outcome, const char *error) {
+bool pl_is_failure(pl_outcome outcome, const char *error) {
     return outcome == PL_FAILED && !pl_is_cancellation(error);
 }
 
@@ -135,8 +135,8 @@ pl_outcome pl_app_outcome(const pl_app *app) {
     const pl_job *job = app->jobs.count ? PL_LAST(app->jobs) : NULL;
     query = query && query->root ? query->root : query;
     bool has_failed = job && !job->query && (!query || job->start > query->start)
-                          ? is_failure(job->outcome, job->error)
-                          : query && !query->stream && is_failure(query->outcome, query->error);
+                          ? pl_is_failure(job->outcome, job->error)
+                          : query && !query->stream && pl_is_failure(query->outcome, query->error);
     PL_EACH (i, app->streams)
         has_failed |= app->streams.items[i]->outcome == PL_FAILED;
     return has_failed || app->exit_code ? PL_FAILED : app->complete ? PL_SUCCEEDED : PL_UNFINISHED;

@@ -236,6 +236,8 @@ bool pl_input_is_undercounted(const pl_app *app, const pl_query *query);
 // The input of all its queries and jobs, with that correction.
 double pl_app_input_bytes(const pl_app *app);
 
+// Spark logs what was cancelled as failed too, which this leaves out.
+bool pl_is_failure(pl_outcome outcome, const char *error);
 // It has failed if its exit code says so, or if its last action or one of its streams failed.
 pl_outcome pl_app_outcome(const pl_app *app);
 const char *pl_outcome_name(pl_outcome outcome);

@@ -6,7 +6,7 @@
 #include "base/map.h"
 
 static pl_line_cost *charge(pl_arena *arena, pl_map *entries, pl_line_costs *list, const pl_call *call,
-                            const pl_stage *stage) {
+                            const pl_stage *stage, int64_t end) {
     void **slot =
         pl_map_slot(arena, entries, pl_hash_int(pl_hash_str((uintptr_t)list, pl_str_of(call->file)), call->line));
     pl_line_cost *cost = *slot;
@@ -17,6 +17,12 @@ static pl_line_cost *charge(pl_arena *arena, pl_map *entries, pl_line_costs *lis
     }
     pl_metrics_add(&cost->total, &stage->total);
     cost->stages++;
+    // Stages come in the order of their starts.
+    int64_t start = stage->start > cost->last_end ? stage->start : cost->last_end;
+    if (stage->start && end > start) {
+        cost->elapsed_ms += end - start;
+        cost->last_end = end;
+    }
     return cost;
 }
 
@@ -39,9 +45,10 @@ pl_line_costs pl_costs_by_line(pl_arena *arena, const pl_app *app) {
     PL_EACH (i, app->stages) {
         const pl_stage *stage = app->stages.items[i];
         const pl_call *call = stage->job ? stage->job->action.call : NULL;
-        pl_line_cost *cost = call ? charge(arena, &entries, &lines, call, stage) : NULL;
+        int64_t end = stage->end ? stage->end : app->end;
+        pl_line_cost *cost = call ? charge(arena, &entries, &lines, call, stage, end) : NULL;
         if (cost && call->caller)
-            charge(arena, &entries, &cost->callers, call->caller, stage);
+            charge(arena, &entries, &cost->callers, call->caller, stage, end);
     }
     sort(&lines);
     PL_EACH (i, lines)

@@ -11,7 +11,8 @@ struct pl_line_cost {
     const pl_call *call;
     pl_metrics total;
     int64_t stages;
-    pl_line_costs callers; // of a line in a helper, the same for each line that called it
+    int64_t elapsed_ms, last_end; // for how long one of its stages was running, and until when
+    pl_line_costs callers;        // of a line in a helper, the same for each line that called it
 };
 
 // The most CPU time first. There are none unless the application was traced.

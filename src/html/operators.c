@@ -1,5 +1,6 @@
 #include "analysis/condition.h"
 #include "analysis/describe.h"
+#include "analysis/replan.h"
 #include "analysis/tables.h"
 #include "app/application.h"
 #include "base/text.h"
@@ -84,8 +85,23 @@ static void add_measures(pl_buf *out, pl_arena *arena, const pl_op *op) {
     }
 }
 
+static void add_change(pl_buf *out, pl_analysis *analysis, pl_op *op, bool is_removed) {
+    pl_op *other = pl_changed_join(analysis, op);
+    add_reference(out, "changed", other);
+    if (other) {
+        pl_html_add_data(
+            out, "change",
+            pl_format(analysis->arena, "%s as a %s", op->superseded ? "ran" : "planned", pl_plain_words(other)));
+        pl_html_add_data(out, "why", pl_explain_join_change(analysis, op->superseded ? other : op));
+    } else if (is_removed) {
+        pl_html_add_data(out, "change", "removed by AQE");
+        pl_html_add_data(out, "why",
+                         "AQE drops a join once a finished stage settles its result, as an empty input does");
+    }
+}
+
 static void add_operator(pl_buf *out, const pl_checked *checked, pl_analysis *analysis, pl_op *op,
-                         const pl_op *original) {
+                         const pl_op *original, bool is_removed) {
     pl_buf_puts(out, "<li");
     add_reference(out, "parent", op->parent);
     pl_html_add_data(out, "link", pl_link_name(op));
@@ -103,7 +119,7 @@ static void add_operator(pl_buf *out, const pl_checked *checked, pl_analysis *an
     size_t line = pl_locate(checked, op->offset).line;
     pl_html_add_number(out, "line", line ? (double)line : PL_UNKNOWN);
     add_reference(out, "reuses", original);
-    add_reference(out, "changed", pl_changed_join(analysis, op));
+    add_change(out, analysis, op, is_removed);
     pl_flow flow = pl_flow_of(analysis, op);
     pl_html_add_data(out, "flow", flow.label);
     pl_html_add_number(out, "rows", flow.rows);
@@ -122,6 +138,7 @@ double pl_html_plan_key(const pl_plan *plan) {
 void pl_html_add_plan(pl_buf *out, const pl_checked *checked, pl_plan *plan) {
     pl_analysis *analysis = pl_analyze(plan, &checked->settings->table_sizes);
     const pl_op **originals = pl_find_originals(plan);
+    const bool *is_removed = pl_find_removed_joins(analysis);
     pl_buf_puts(out, "<template class=\"plan\"");
     pl_html_add_number(out, "plan", pl_html_plan_key(plan));
     pl_html_add_data(out, "title",
@@ -130,6 +147,6 @@ void pl_html_add_plan(pl_buf *out, const pl_checked *checked, pl_plan *plan) {
                          : pl_format(checked->arena, "line %zu", pl_locate(checked, plan->offset).line));
     pl_buf_puts(out, ">\n");
     PL_EACH (i, plan->ops)
-        add_operator(out, checked, analysis, plan->ops.items[i], originals[i]);
+        add_operator(out, checked, analysis, plan->ops.items[i], originals[i], is_removed[i]);
     pl_buf_puts(out, "</template>\n");
 }

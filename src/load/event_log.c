@@ -2,6 +2,7 @@
 #include "eventlog/measure.h"
 #include "lint/linter.h"
 #include "load/loading.h"
+#include "load/telling_plans.h"
 #include "load/unmasked.h"
 #include "parse/parse.h"
 
@@ -9,6 +10,7 @@ typedef struct loading {
     pl_linter linter;
     pl_document *plans; // all of them, when they are kept; else NULL
     const pl_load_options *options;
+    pl_telling_plans telling;
 } loading;
 
 static void lint_query(void *context, const pl_logged_query *logged) {
@@ -26,6 +28,8 @@ static void lint_query(void *context, const pl_logged_query *logged) {
         PL_PUSH(arena, self->plans->plans, plan);
     pl_lint_query(&self->linter, logged->arena, logged->query, plan,
                   document->errors.count ? document->errors.items[0].message : NULL);
+    if (plan && self->options->keeps_plans == PL_KEEPS_TELLING_PLANS)
+        pl_save_plan(&self->telling, plan, text);
     if (plan && self->options->on_plan)
         self->options->on_plan(self->options->plan_context, plan, text);
     pl_note_unmasked_fingerprints(self->linter.settings, text, logged->unmasked_text, self->linter.results);
@@ -65,8 +69,11 @@ void pl_load_log(pl_loading *input, pl_log_layout layout) {
     pl_reader *reader = input->reader;
     pl_results *results = checked->results;
     pl_app *app = pl_app_new(checked->arena);
-    loading self = {pl_start_linter(options->settings, results, app, options->keeps_plans),
-                    options->keeps_plans ? PL_NEW(checked->arena, pl_document) : NULL, options};
+    bool keeps_all = options->keeps_plans == PL_KEEPS_ALL_PLANS;
+    loading self = {pl_start_linter(options->settings, results, app, keeps_all),
+                    keeps_all ? PL_NEW(checked->arena, pl_document) : NULL,
+                    options,
+                    {&self.linter}};
     pl_eventlog *log = pl_eventlog_open(checked->arena, app, options->lints ? lint_query : NULL, &self);
     if (options->lints && options->settings->is_test_data)
         pl_eventlog_keep_first_plans(log);
@@ -85,6 +92,8 @@ void pl_load_log(pl_loading *input, pl_log_layout layout) {
         results->stages = app->stages.count;
         if (options->lints)
             pl_lint_finish(&self.linter);
+        if (options->keeps_plans == PL_KEEPS_TELLING_PLANS)
+            checked->document = pl_restore_plans(&self.telling);
     }
     report_gaps(results, reader, &read);
 }

@@ -19,7 +19,7 @@ typedef struct pl_load_options {
     bool lists_servers;          // or else a History Server's own address is an error
     bool lints;
     bool leaves_lines; // for the caller to settle, together with those of other inputs
-    bool keeps_plans;  // of an event log, for a format that draws them
+    pl_plans_kept keeps_plans;
     bool
         is_optional; // a folder walk found it, so holding neither a plan nor a log is no error, unless its name says so
 

@@ -50,7 +50,7 @@ static void add_distribution(pl_buf *out, pl_arena *arena, const pl_stage *stage
     add_quartiles(&rows, "scheduler delay", &stage->delay_ms, pl_format_millis);
     add_quartiles(&rows, "bytes read", &stage->read_bytes, pl_format_bytes);
     add_quartiles(&rows, "rows read", &stage->read_rows, pl_format_count);
-    pl_add_table(out, "successful tasks", &rows, 0);
+    pl_add_table(out, "successful tasks", &rows);
 }
 
 static void add_failures(pl_buf *out, pl_arena *arena, const pl_stage *stage) {
@@ -61,7 +61,7 @@ static void add_failures(pl_buf *out, pl_arena *arena, const pl_stage *stage) {
         PL_ROW(&rows, pl_format_count(arena, (double)failure->tasks), pl_format_millis(arena, (double)failure->held_ms),
                *failure->executor ? failure->executor : "-", pl_shorten(arena, pl_str_of(failure->cause), MAX_QUOTE));
     }
-    pl_add_table(out, "failures", &rows, 0);
+    pl_add_table(out, "failures", &rows);
 }
 
 void pl_mcp_add_stage(pl_buf *out, const pl_checked *checked, const pl_stage *stage) {

@@ -1,7 +1,9 @@
 #include "render/drawing.h"
 
 #include "analysis/describe.h"
+#include "analysis/joins.h"
 #include "analysis/replan.h"
+#include "analysis/tables.h"
 #include "base/hash.h"
 #include "base/text.h"
 #include "base/units.h"
@@ -38,6 +40,21 @@ const char *pl_plain_words(pl_op *op) {
 pl_op *pl_changed_join(pl_analysis *analysis, const pl_op *op) {
     pl_op *other = pl_op_has(op, PL_IS_JOIN) ? pl_counterpart_of(analysis, op) : NULL;
     return other && other->type.kind != op->type.kind ? other : NULL;
+}
+
+const char *pl_explain_join_change(pl_analysis *analysis, pl_op *join) {
+    int side = pl_op_has(join, PL_IS_JOIN) && pl_was_replanned(analysis, join) ? pl_build_side(join) : PL_UNKNOWN;
+    if (side == PL_UNKNOWN)
+        return NULL;
+    const char *rows = pl_name_rows(analysis, pl_op_input(join, (size_t)side));
+    if (!pl_op_is(join, PL_OP_BROADCAST_HASH_JOIN))
+        return pl_format(analysis->arena, "AQE found each partition of %s small enough for a hash table", rows);
+    // AQE decides by the shuffle's size. That of the broadcast is the hash table's, which is larger.
+    pl_op *shuffle = pl_input_shuffle(analysis, join, (size_t)side);
+    if (shuffle && pl_size_is_measured(pl_size_of(analysis, shuffle)))
+        return pl_format(analysis->arena, "AQE measured %s, small enough to broadcast",
+                         pl_describe_rows(analysis, shuffle));
+    return pl_format(analysis->arena, "AQE found %s small enough to broadcast", rows);
 }
 
 // A reused subquery repeats the line of its original, after its own name.

@@ -16,6 +16,9 @@ const char *pl_plain_words(pl_op *op);
 // The same join in the other plan of an adaptive query, if that runs it in another way; else NULL.
 pl_op *pl_changed_join(pl_analysis *analysis, const pl_op *op);
 
+// Why AQE ran this join in another way than was planned; NULL if it did not, or the plan does not say.
+const char *pl_explain_join_change(pl_analysis *analysis, pl_op *join);
+
 // By operator index, the exchange or subquery whose work it reuses; NULL for most.
 const pl_op **pl_find_originals(const pl_plan *plan);
 

@@ -47,6 +47,25 @@ static void add_part(pl_buf *text, const char *part, const char *after) {
     pl_buf_printf(text, "%s%s%s", text->len ? ", " : "", part, after);
 }
 
+const char *pl_name_setback(pl_outcome outcome, const char *error) {
+    if (outcome == PL_FAILED && !pl_is_failure(outcome, error))
+        return "cancelled";
+    return outcome == PL_SUCCEEDED ? NULL : pl_outcome_name(outcome);
+}
+
+const char *pl_describe_tasks(pl_arena *arena, const pl_stage *stage) {
+    if (stage->outcome == PL_SUCCEEDED)
+        return pl_format_plural(arena, (double)stage->tasks.count, "task");
+    pl_buf text = {.arena = arena};
+    pl_buf_printf(&text, "%s of %s done", pl_format_count(arena, (double)stage->tasks.count),
+                  pl_format_plural(arena, (double)stage->planned_tasks, "task"));
+    if (stage->failed_tasks)
+        add_part(&text, pl_format_plural(arena, (double)stage->failed_tasks, "attempt"), " failed");
+    if (stage->unfinished_tasks && stage->outcome == PL_UNFINISHED)
+        add_part(&text, pl_format_count(arena, (double)stage->unfinished_tasks), " running");
+    return pl_buf_text(&text);
+}
+
 const char *pl_describe_measured(pl_arena *arena, const pl_op *op) {
     const pl_measured *measured = op->measured;
     pl_buf text = {.arena = arena};
@@ -69,7 +88,7 @@ const char *pl_describe_measured(pl_arena *arena, const pl_op *op) {
         above = pl_op_consumer(above);
     if (!above || !above->measured || above->measured->stage != measured->stage)
         pl_buf_printf(&text, "%sstage %s: %s, %s", text.len ? "; " : "", pl_stage_number(arena, measured->stage),
-                      pl_format_plural(arena, (double)measured->stage->tasks.count, "task"),
+                      pl_describe_tasks(arena, measured->stage),
                       pl_format_millis(arena, (double)measured->stage->total.run_ms));
     return pl_buf_text(&text);
 }

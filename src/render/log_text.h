@@ -14,6 +14,12 @@ const char *pl_finding_heading(pl_arena *arena, const pl_app *app, const pl_find
 // "query 2: ", for a line that stands by itself; empty for a finding about the whole run.
 const char *pl_query_prefix(pl_arena *arena, const pl_finding *finding);
 
+// "failed", "cancelled" or "unfinished"; NULL for what succeeded.
+const char *pl_name_setback(pl_outcome outcome, const char *error);
+
+// "64 tasks", or of a stage that did not succeed "3 of 64 tasks done, 4 attempts failed, 2 running".
+const char *pl_describe_tasks(pl_arena *arena, const pl_stage *stage);
+
 // "5,400 rows, 1.5 MiB, stage 3"; empty for an operator that was not measured.
 const char *pl_describe_measured(pl_arena *arena, const pl_op *op);
 

@@ -39,7 +39,7 @@ typedef struct pl_reporter {
     void (*begin)(const pl_style *style, pl_buf *out); // may be NULL
     void (*render)(const pl_style *style, const pl_checked *checked, pl_output *output);
     void (*end)(const pl_style *style, const pl_totals *totals, const pl_output *kept, pl_buf *out); // may be NULL
-    bool draws_plans; // so those of an event log must be kept
+    pl_plans_kept draws_plans;
     bool draws_parts; // and each plan by itself, so a long text need not be read whole
 } pl_reporter;
 

@@ -83,14 +83,14 @@ static void add_tables(pl_buf *out, const pl_run_comparison *comparison) {
     PL_ROW(&rows, "old", "new", "change", "");
     PL_EACH (i, totals)
         PL_ROW(&rows, totals.items[i].old, totals.items[i].new, totals.items[i].change, totals.items[i].name);
-    pl_add_table(out, "totals", &rows, 0);
+    pl_add_table(out, "totals", &rows);
     rows = (pl_table){out->arena};
     PL_ROW(&rows, "old", "new", "");
     PL_EACH (i, comparison->settings) {
         const pl_changed_setting *setting = &comparison->settings.items[i];
         PL_ROW(&rows, setting->old ? setting->old : "not set", setting->new ? setting->new : "not set", setting->name);
     }
-    pl_add_table(out, "settings that changed", &rows, 0);
+    pl_add_table(out, "settings that changed", &rows);
 }
 
 static void add_findings(const pl_style *style, pl_buf *out, const char *title, const pl_findings *findings,

@@ -11,12 +11,11 @@ void pl_table_add_row(pl_table *rows, const char *const *cells, size_t count) {
     }
 }
 
-void pl_add_table(pl_buf *out, const char *title, const pl_table *rows, size_t of) {
+void pl_add_table(pl_buf *out, const char *title, const pl_table *rows) {
     size_t *widths = PL_NEW_ARRAY(rows->arena, size_t, rows->columns);
-    size_t shown = rows->cells.count / rows->columns - 1;
-    if (!shown)
+    if (rows->cells.count == rows->columns)
         return;
-    pl_buf_printf(out, shown < of ? "\n%s (%zu of %zu)\n" : "\n%s\n", title, shown, of);
+    pl_buf_printf(out, "\n%s\n", title);
     PL_EACH (i, rows->cells) {
         size_t width = pl_utf8_length(pl_str_of(rows->cells.items[i]));
         if (width > widths[i % rows->columns])

@@ -16,7 +16,7 @@ void pl_table_add_row(pl_table *rows, const char *const *cells, size_t count);
 #define PL_ROW(rows, ...)                                                                                              \
     pl_table_add_row(rows, (const char *[]){__VA_ARGS__}, PL_COUNT(((const char *[]){__VA_ARGS__})))
 
-// Nothing if it has only headings. Its title says so if the rows are fewer than `of`.
-void pl_add_table(pl_buf *out, const char *title, const pl_table *rows, size_t of);
+// Nothing if it has only headings.
+void pl_add_table(pl_buf *out, const char *title, const pl_table *rows);
 
 #endif

@@ -142,5 +142,5 @@ static void end(const pl_style *style, const pl_totals *totals, const pl_output 
     pl_buf_puts(out, "}\n");
 }
 
-const pl_reporter pl_tree_dot_reporter = {"dot",      .begin = begin,      .render = render,
-                                          .end = end, .draws_plans = true, .draws_parts = true};
+const pl_reporter pl_tree_dot_reporter = {
+    "dot", .begin = begin, .render = render, .end = end, .draws_plans = PL_KEEPS_ALL_PLANS, .draws_parts = true};

@@ -107,4 +107,5 @@ static void render(const pl_style *style, const pl_checked *checked, pl_output *
     pl_add_asides(checked, output);
 }
 
-const pl_reporter pl_tree_text_reporter = {"text", "\n", .render = render, .draws_plans = true, .draws_parts = true};
+const pl_reporter pl_tree_text_reporter = {"text", "\n", .render = render, .draws_plans = PL_KEEPS_ALL_PLANS,
+                                           .draws_parts = true};

@@ -11,14 +11,14 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "e2e"))
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "clients"))
 
 import inputs
-from browser import chromium
+from browser import started
 from made_up import explain, wide
 
 DROP = """
 const dataTransfer = new DataTransfer();
 dataTransfer.items.add(new File([arguments[0]], "daily.plan"));
 return new Promise(drawn => {
-  document.getElementById("report").addEventListener("load", () => requestAnimationFrame(() => drawn()));
+  document.addEventListener("load", () => requestAnimationFrame(() => drawn()), { capture: true });
   document.dispatchEvent(new DragEvent("drop", { dataTransfer }));
 });
 """
@@ -26,7 +26,7 @@ return new Promise(drawn => {
 
 def main(page: Path) -> None:
     print("| The paste page, with | Wall time |\n| --- | --- |")
-    with chromium() as browser:
+    with started("chromium") as browser:
         for label, plan in (
             ("a TPC-DS-sized plan", inputs.warehouse_query(0)),
             ("2,400 operators", explain(wide(400))),
@@ -34,9 +34,9 @@ def main(page: Path) -> None:
             seconds = []
             for _ in range(7):
                 browser.driver.get(page.resolve().as_uri())
-                started = time.perf_counter()
+                start = time.perf_counter()
                 browser.script(DROP, plan)
-                seconds.append(time.perf_counter() - started)
+                seconds.append(time.perf_counter() - start)
             print(f"| {label} | {statistics.median(seconds) * 1000:.0f} ms |")
 
 

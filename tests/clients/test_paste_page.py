@@ -2,12 +2,14 @@
 
 import base64
 import os
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
 from commands import call
 from hostile import hostile_texts, plan_with
 from made_up import Maker, explain, wide
+from selenium.common.exceptions import NoSuchWindowException
 from selenium.webdriver import ActionChains, Keys
 from support import CORPUS, ROOT, case, report, run
 from test_limits import chain
@@ -38,7 +40,7 @@ def findings_shown(page):
     page.driver.switch_to.default_content()
     page.wait(lambda: page.all("body:not(.outdated) #report"))
     page.driver.switch_to.frame(0)
-    page.wait(lambda: page.all("#sidebar #verdict"))
+    page.wait(lambda: page.all("#sidebar .verdict"))
     return page.texts("summary .message")
 
 
@@ -148,7 +150,7 @@ def test_pasting(page):
 
 def test_typing(page):
     page.one("#plan").send_keys("== Physical Plan ==\nLocalTableScan [k#1]\n")
-    assert findings_shown(page) == [] and page.one("#verdict").text.startswith("No findings in 1 plan")
+    assert findings_shown(page) == [] and page.one("#sidebar .verdict").text.startswith("No findings in 1 plan")
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
@@ -173,7 +175,10 @@ def test_a_paste_into_the_report_replaces_it(page, tmp_path):
     def click_a_box_and_paste():
         assert findings_shown(page) == []
         page.click(page.wait(lambda: page.all(".box[data-op]"))[0])
-        chord(page, "v")
+        with suppress(NoSuchWindowException):  # the frame can be gone before the keys are released
+            chord(page, "v")
+        page.driver.switch_to.default_content()
+        ActionChains(page.driver).reset_actions()
 
     paste(page, HEALTHY)
     copy(page, PLAN.read_text())
@@ -251,7 +256,10 @@ def test_pastes_leave_the_history_alone(page):
 def test_an_event_log_is_sent_to_the_command(page, name):
     drop(page, ROOT / "corpus" / "eventlogs" / "logs" / name)
     assert findings_shown(page) == []
-    assert page.one("#verdict").text == "Nothing checked" and "planlint --format html" in page.one("#failures").text
+    assert (
+        page.one("#sidebar .verdict").text == "Nothing checked"
+        and "planlint --format html" in page.one("#failures").text
+    )
 
 
 def test_a_file_past_the_limit(page, tmp_path):

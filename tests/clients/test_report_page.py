@@ -1,18 +1,15 @@
-"""The HTML report in Chromium."""
+"""The HTML report of a plan, in a browser. test_overview_page.py has logs and folders."""
 
 import html
 import random
 
 import pytest
 from hostile import hostile_texts, plan_with
-from made_logs import Log, task
 from made_up import Maker, explain, wide
 from selenium.webdriver import ActionChains, Keys
-from selenium.webdriver.support.ui import Select
-from support import NEWEST, ROOT, case, report, run, shown_fix
+from support import NEWEST, case, report, run, shown_fix
 from test_limits import chain
 
-LOGS = ROOT / "corpus" / "eventlogs" / "logs"
 TWO_FINDINGS = case("redundant-exchange_round-robin-before-join_bad")
 TWO_RULES = "--select", "redundant-exchange,missed-broadcast"
 ROOMY = (2400, 3000)
@@ -29,7 +26,7 @@ def test_it_opens_on_the_worst_finding(browser, size):
     assert browser.selection() == title(worst)
     assert browser.texts("[aria-selected=true] .problem") == [worst["message"]]
     assert browser.texts(".finding[open] > .fix") == [shown_fix(worst)]
-    assert browser.script("return document.documentElement.scrollWidth") == size[0]
+    assert browser.script("return document.documentElement.scrollWidth") <= size[0]
 
 
 def test_a_finding_leads_to_its_operator_and_back(browser):
@@ -81,7 +78,7 @@ def test_search_steps_through_hidden_operators_too(browser):
     assert browser.one("#matches").text == "0 found"
 
 
-def test_the_overview_leads_to_tables(browser):
+def test_the_list_of_contents_leads_to_tables(browser):
     browser.report(TWO_FINDINGS)
     assert browser.texts(".chip") == ["orders", "customers", "shuffle ×4", "sort-merge join"]
     browser.click(browser.all(".chip")[1])
@@ -124,7 +121,10 @@ def test_zooming_and_dragging(browser):
 @pytest.mark.parametrize("scheme", ["light", "dark"])
 def test_light_and_dark(browser, scheme):
     def is_light():
-        return browser.one("body").value_of_css_property("background-color") == "rgba(255, 255, 255, 1)"
+        return browser.one("body").value_of_css_property("background-color") in (
+            "rgba(255, 255, 255, 1)",
+            "rgb(255, 255, 255)",
+        )
 
     browser.report(TWO_FINDINGS, scheme=scheme)
     assert is_light() == (scheme == "light")
@@ -137,6 +137,7 @@ def test_an_adaptive_plan_stands_beside_its_initial_plan(browser):
     assert browser.texts(".heading") == ["Final plan", "Initial plan"]
     assert browser.texts(".changed .change") == ["planned as a sort-merge join", "ran as a broadcast join"]
     assert browser.selection().startswith("BroadcastHashJoin") and browser.all(".tie.change.active")
+    assert "small enough to broadcast" in browser.one("[aria-selected=true] .why").text
     browser.press("g")
     assert browser.selection().startswith("SortMergeJoin")
 
@@ -161,24 +162,75 @@ def test_edges_are_wider_for_more_rows(browser):
     assert by_flow["21 MiB, 80,000 rows"] > 3 * by_flow["16 KiB, 500 rows"] > 3 * by_flow[None]
 
 
-def test_several_inputs_with_errors_and_notes(browser, tmp_path):
-    mild, unsized = case("aqe-join-change_inner_bad"), case("missed-broadcast_no-size-evidence_trap")
-    (tmp_path / "notes.txt").write_text("no plan here")
-    browser.report(mild, tmp_path / "notes.txt", unsized, TWO_FINDINGS, size=(900, 400))
-    severities = browser.texts(".severity")
-    assert severities[0] == "warning" and severities[-1] == "info"
-    assert "no physical plan" in browser.one("#failures").text and "no sizes" in browser.one("#unchecked").text
-    assert "1 error kept more from being checked" in browser.one("#verdict").text
-    assert browser.script("return sidebar.scrollTop") == 0
-    plans = Select(browser.one("#plans"))
-    assert len(plans.options) == 3 and TWO_FINDINGS.name in plans.first_selected_option.text
-    plans.select_by_index(0)
-    assert browser.selection().startswith("BroadcastHashJoin")
+def test_search_finds_a_table_before_the_columns_named_like_it(browser):
+    make = Maker()
+    orders = make.scan("orders")
+    plan = make.join(make.filter(orders, f"({orders.columns[1]} = item)"), make.table("item"), False)
+    browser.report("-", stdin=explain(plan))
+    browser.press("/", "item")
+    assert browser.selection().startswith("Scan") and browser.texts("[aria-selected=true] .essentials") == ["item"]
+    assert browser.one("#matches").text.startswith("1 of ") and browser.one("#matches").text != "1 of 1"
+
+
+def test_a_jump_after_fit_can_be_read(browser):
+    def width_of(selector):
+        return browser.script("return document.querySelector(arguments[0]).getBoundingClientRect().width", selector)
+
+    browser.report("-", stdin=explain(wide(30)), size=(390, 800))
+    browser.click("#fit")
+    assert width_of(".box") < 100 and browser.one("#zoom-in").is_displayed()
+    browser.press("/", "Scan")
+    assert browser.selection().startswith("Scan") and width_of("[aria-selected=true]") > 180
+
+
+def test_the_keys_work_after_a_click_on_a_finding_and_after_the_menu(browser):
+    browser.report("-", *TWO_RULES, stdin=TWO_FINDINGS.read_text() + explain(Maker().table("orders")))
+    browser.click(".finding:not([open]) summary")
+    join = browser.selection()
+    browser.press(Keys.UP)
+    assert browser.selection() != join
+    browser.click(".finding[open] summary")
+    browser.press(" ")
+    assert browser.selection() == join and browser.all("[aria-selected=true][aria-expanded=false]")
+    browser.one("#plans").send_keys(Keys.END)
+    browser.wait(lambda: not browser.all(".finding[open]"))
+    browser.press("n")
+    assert browser.selection().startswith("Exchange")
+
+
+def test_g_goes_round_every_reuse(browser):
+    shuffle = "hashpartitioning(k#1, 200), ENSURE_REQUIREMENTS, [plan_id=7]"
+    reuse = f"ReusedExchange [k#1], Exchange {shuffle}"
+    lines = ["Union", f":- Exchange {shuffle}", ":  +- LocalTableScan [k#1]", f":- {reuse}", f"+- {reuse}"]
+    browser.report("-", stdin="\n".join(["== Physical Plan ==", *lines, ""]))
+    browser.press("/", "Exchange", Keys.ESCAPE)
+    visited = []
+    for _ in range(4):
+        visited.append(browser.one("[aria-selected=true]").get_attribute("data-op"))
+        browser.press("g")
+    assert visited == ["1", "3", "4", "1"]
+
+
+def test_a_phone_shows_the_whole_fix_above_the_plan(browser):
+    browser.report(TWO_FINDINGS, size=(390, 700))
+    fix, drawing = browser.one(".finding[open] > .fix").rect, browser.one("#drawing").rect
+    assert fix["y"] + fix["height"] <= min(drawing["y"], 700)
+
+
+def test_a_fix_can_be_copied(browser):
+    path = case("missing-pushdown_year-function_bad")
+    (finding,) = report(path)["findings"]
+    browser.report(path)
+    browser.click(".copy")
+    assert browser.one(".copy").text == "Copied"
+    browser.one("#search").send_keys(Keys.CONTROL, "v")
+    copied = browser.one("#search").get_attribute("value")
+    assert "order_date >=" in copied and copied in finding["fix"] and copied != finding["fix"]
 
 
 def test_input_without_a_plan_shows_only_the_error(browser):
     browser.report("-", stdin="no plan here")
-    assert browser.one("#verdict").text == "Nothing checked"
+    assert browser.one("#sidebar .verdict").text == "Nothing checked"
     assert browser.one("#failures").is_displayed() and not browser.one("#drawing").is_displayed()
 
 
@@ -208,18 +260,19 @@ def test_it_works_in_a_notebook_s_frame_and_leaves_the_notebook_still(browser):
 def test_hostile_names_stay_text(browser):
     for text in hostile_texts(browser.origin + "/stray"):
         browser.report("-", TWO_FINDINGS, "--stdin-filename", text, stdin=plan_with(text))
-        Select(browser.one("#plans")).select_by_index(0)
-        browser.press(Keys.TAB, "Note:")
-        assert text in browser.texts("#inspector pre")[0] and text in browser.texts("#plans option")[0]
-        assert browser.driver.title == "planlint report"
+        (row,) = [row for row in browser.all("#index .name") if TWO_FINDINGS.name not in row.text]
+        browser.click(row)
+        browser.press("/", "Note:")
+        assert text in browser.texts("#inspector pre")[0] and browser.texts("#to-input") == [text]
+        assert browser.driver.title.endswith("planlint")
         assert browser.all("img") == [] and len(browser.all("script, style")) == 2
 
 
 def test_the_policy_would_stop_markup_that_got_through(browser):
     intruder = f'<img src="{browser.origin}/stray"><script>document.title = 1</script></main>'
     browser.open(run("check", "--format", "html", TWO_FINDINGS).stdout.replace("</main>", intruder, 1))
-    assert browser.driver.title == "planlint report" and browser.server.strays == []
-    assert any("Content Security Policy" in complaint for complaint in browser.complaints())
+    assert browser.driver.title.endswith("planlint") and browser.server.strays == []
+    assert any("Content Security Policy" in complaint.replace("-", " ") for complaint in browser.complaints())
 
 
 @pytest.mark.parametrize(
@@ -255,44 +308,7 @@ return [faults, seen];
 def test_no_boxes_overlap(browser):
     rng = random.Random(7)
     made = [Maker().anything(rng, 5) for _ in range(30)] + [Maker().star(rng, 8), wide(9)]
-    browser.report("-", *NEWEST.glob("syntax_*.simple.txt"), stdin="".join(map(explain, made)))
+    texts = [*map(explain, made), *(path.read_text() for path in sorted(NEWEST.glob("syntax_*.simple.txt")))]
+    browser.report("-", stdin="\n".join(texts))
     faults, seen = browser.script(FAULTS_OF_LAYOUT)
     assert faults == [] and seen > 2000
-
-
-def test_a_log_shows_shares_of_time_and_the_spread_of_tasks(browser):
-    browser.report(LOGS / "eventlog_v2_null-key-skew")
-    assert browser.selection().startswith("SortMergeJoin")
-    assert browser.texts("[aria-selected=true] .time") == ["stage 6: 72% of the time"]
-    assert browser.texts(".stage-row .share") == ["9%", "19%", "72%"]
-    assert browser.texts(".stage-row.warning[aria-current=true] .spread") == ["64 tasks: median 0.30 s, slowest 11.2 s"]
-    first, _, last = (bar.rect for bar in browser.all(".span"))
-    assert last["x"] > first["x"] + first["width"] and last["width"] > 5 * first["width"]
-    browser.click(".stage-row[data-stage='3']")
-    assert browser.selection() == "Exchange (3)"
-    assert "3.3 s, 7% · stage 3: 19%" in browser.texts(".marked .time")
-    Select(browser.one("#plans")).select_by_index(0)
-    assert len(browser.all(".stage-row")) == 5 and not browser.one("#frame").is_displayed()
-    browser.click(".stage-row[data-stage='6']")
-    assert browser.texts("[aria-selected=true] .time") == ["stage 6: 72% of the time"]
-
-
-def test_every_finding_of_every_log_can_be_chosen(browser):
-    browser.report(*(path for path in sorted(LOGS.iterdir()) if path.suffix != ".json"))
-    messages = browser.texts("summary .message")
-    assert len(messages) > 15
-    for message in messages:
-        assert browser.texts("[open] > summary .message") == [message]
-        assert browser.one("#timeline").is_displayed() or browser.one("#frame").is_displayed()
-        if browser.all(".finding[open] .marks li"):
-            assert browser.selection() == browser.texts(".finding[open] .marks .link")[0]
-        browser.press("n")
-
-
-def test_a_log_of_many_stages_and_no_queries(browser, tmp_path):
-    log = Log(cores=1)
-    for number in range(1000):
-        log.job([task(90_000 if number == 900 else 1000)])
-    browser.report(log.write(tmp_path / "log"))
-    assert browser.one("#stage-count").text == "The 400 heaviest of 1,000 stages"
-    assert browser.texts(".stage-row[data-stage='900'] .share") == ["8%"]

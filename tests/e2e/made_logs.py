@@ -172,3 +172,12 @@ class Log:
         events = [*self.events, *[{"Event": "SparkListenerApplicationEnd", "Timestamp": self.now}] * ends]
         path.write_text("".join(json.dumps(event, separators=(",", ":")) + "\n" for event in events))
         return path
+
+
+def long_stream(batches):
+    """Each batch is slower than the last, and adds to the state."""
+    log = Log(cores=2)
+    plan = shuffle("k#1", scan("clicks", "k#1,v#2", 1000), 1000, MIB)
+    for number in range(1, batches + 1):
+        log.batch(plan, [task(100 + number)], [task(50)], rows=1000, arrival_ms=10_000, state_rows=1000 * number)
+    return log.stop_stream()

@@ -288,7 +288,7 @@ def test_the_summary_shows_no_java_call_site_and_no_number_that_was_not_measured
     text = run("summary", LOGS / "partial-cache.lz4").stdout
     assert "  count\n" in text and ".java" not in text and "0.00 times" not in text and "2  orders\n" in text
     assert any(
-        re.match(r" +1 +1 +0.60 s .* 0( +-){5} ", line)
+        re.match(r" +1 +1 +0.60 s .* 0 of 1( +-){5} ", line)
         for line in run("summary", LOGS / "failed-job.zstd").stdout.splitlines()
     )
 

@@ -5,9 +5,9 @@ from html.parser import HTMLParser
 
 import pytest
 from hostile import hostile_texts, plan_with
-from made_logs import Log, Op, task
+from made_logs import Log, Op, long_stream, scan, task
 from made_up import Maker, explain
-from support import CORPUS, ROOT, case, report, run
+from support import CORPUS, NEWEST, ROOT, case, report, run
 
 LOGS = [path for path in sorted((ROOT / "corpus" / "eventlogs" / "logs").iterdir()) if path.suffix != ".json"]
 BAD = case("redundant-exchange_round-robin-before-join_bad")
@@ -16,15 +16,25 @@ BAD = case("redundant-exchange_round-robin-before-join_bad")
 class Page(HTMLParser):
     def __init__(self, *arguments, command="check", **options):
         super().__init__()
-        self.tags, self.text = [], ""
+        self.tags, self.text, self.rows, self.in_cell = [], "", [], False
         self.done = run(command, "--format", "html", *arguments, **options)
         self.feed(self.done.stdout)
 
     def handle_starttag(self, tag, attributes):
         self.tags.append({"tag": tag, **dict(attributes)})
+        if tag == "tr":
+            self.rows.append([])
+        elif tag == "td":
+            self.rows[-1].append("")
+            self.in_cell = True
+
+    def handle_endtag(self, tag):
+        self.in_cell &= tag != "td"
 
     def handle_data(self, data):
         self.text += data
+        if self.in_cell:
+            self.rows[-1][-1] += data
 
     def having(self, attribute):
         return [tag for tag in self.tags if attribute in tag]
@@ -109,3 +119,93 @@ def test_a_reused_subquery_points_at_its_original():
     originals = [operators[int(op["data-reuses"])] for op in reusers]
     assert {op["data-title"] for op in originals} == {"Subquery"}
     assert len({op["data-line"] for op in originals}) == 2
+
+
+def squeezed(text):
+    return " ".join(text.split())
+
+
+@pytest.mark.parametrize("inputs", [[NEWEST], LOGS], ids=["plans", "logs"])
+def test_it_says_all_that_the_text_says(inputs):
+    """Each line of the text, but for quoted plan lines and for the places and headings that lines start with."""
+    lead = re.compile(
+        r"^\s*(\S+: )?((error|warning|info|note|not checked|cost|likely cause|fix|gain|also|at|from): +)?"
+    )
+    rule = re.compile(r" \[[a-z]+(-[a-z]+)*\]$")
+    lines = [line for line in run(*inputs).stdout.splitlines() if not re.match(r"[\s\d]*\|", line)]
+    said = {squeezed(rule.sub("", lead.sub("", line))) for line in lines}
+    shown = squeezed(Page(*inputs).text)
+    assert len(said) > 50 and [line for line in said if line not in shown] == []
+
+
+@pytest.mark.parametrize("log", LOGS, ids=lambda path: path.name)
+def test_it_says_all_that_the_summary_says(log):
+    head, *blocks = run("summary", log).stdout.split("\n\n")
+    page = Page(log)
+    first, *totals = head.splitlines()
+    said = [*first.split(": ", 1)[1].split(", "), *(line.removeprefix("  note: ") for line in totals)]
+    for block in blocks:
+        title, *lines = block.splitlines()
+        said.append(title.split(" (")[0])
+        if title == "settings":
+            said += lines
+            continue
+        for line in lines[1:]:
+            cells = re.split(r"  +", line.strip())
+            assert any(is_within(cells, row) for row in page.rows), line
+    assert [words for words in said if words.strip() not in page.text] == []
+
+
+def is_within(cells, row):
+    rest = map(squeezed, row)
+    return all(cell in rest for cell in cells)
+
+
+def test_a_long_stream_makes_a_small_page(tmp_path):
+    page = Page(long_stream(3000).write(tmp_path / "log"))
+    assert len(page.done.stdout) < 500_000
+    assert 1 <= len([tag for tag in page.tags if tag.get("class") == "plan"]) <= 4
+    assert "3,000 batches" in page.text and "from 1,000 to 3,000,000" in page.text
+
+
+def test_of_many_queries_it_draws_the_slowest_and_those_that_failed_or_have_findings(tmp_path):
+    log = Log(cores=1)
+    table = Op("LocalTableScan [k#1]")
+    log.query(Op("CartesianProduct", scan("a", "k#1", 10**6), scan("b", "j#2", 10**6)), [task(1001)])
+    log.query(table, [task(1)], error="ValueError: no")
+    for number in range(2, 600):
+        log.query(table, [task(1000 + number)])
+    page = Page(log.write(tmp_path / "log"), "--select", "cartesian-product")
+    drawn = [int(tag["data-plan"]) for tag in page.tags if tag.get("class") == "plan"]
+    assert drawn == [0, 1, *range(501, 600)]
+    assert [tag["data-op"] for tag in page.having("data-op")][:1] == ["0"]
+
+
+def changes_in(final, initial):
+    lines = ["AdaptiveSparkPlan isFinalPlan=true", "+- == Final Plan ==", *("   " + line for line in final)]
+    lines += ["+- == Initial Plan ==", *("   " + line for line in initial)]
+    page = Page("-", stdin="\n".join(["== Physical Plan ==", *lines, ""]))
+    return [(op["data-title"], op["data-change"]) for op in page.having("data-change")]
+
+
+def test_a_join_is_marked_as_removed_only_when_nothing_could_stand_for_it():
+    join = ["SortMergeJoin [a#1], [b#2], Inner", ":- LocalTableScan [a#1]", "+- LocalTableScan [b#2]"]
+    assert changes_in(["LocalTableScan <empty>, [a#1, b#2]"], join) == [("SortMergeJoin", "removed by AQE")]
+    assert changes_in(join, join) == []
+    removed = Page(case("aqe-join-change_removed-as-empty_trap")).having("data-change")
+    assert [op["data-change"] for op in removed] == ["removed by AQE"]
+    assert changes_in(["VendorsOwnStep [a#1, b#2]"], join) == []
+    assert changes_in(["ReusedExchange [a#1, b#2], Exchange SinglePartition, [plan_id=3]"], join) == []
+    semi = [join[0].replace("Inner", "LeftSemi"), *join[1:]]
+    shuffle = "Exchange SinglePartition, ENSURE_REQUIREMENTS, [plan_id=3]"
+    once = ["Union", f":- {shuffle}", f":  +- {semi[0]}", *(":     " + line for line in semi[1:])]
+    again = [f"+- {shuffle}", "   +- SortMergeJoin [c#3], [d#4], LeftSemi"]
+    again += ["      :- LocalTableScan [c#3]", "      +- LocalTableScan [d#4]"]
+    assert changes_in([*once, f"+- ReusedExchange [c#3], {shuffle}"], once + again) == []
+
+
+def test_a_stage_that_was_cancelled_has_not_failed(tmp_path):
+    log = Log().job([task(1000)], error="Job 0 cancelled because SparkContext was shut down")
+    log.events[-2]["Stage Info"]["Failure Reason"] = log.events[-1]["Job Result"]["Exception"]["Message"]
+    outcomes = {tag["data-outcome"] for tag in Page(log.write(tmp_path / "log")).having("data-outcome")}
+    assert outcomes == {"succeeded", "cancelled"}

@@ -26,3 +26,15 @@ export const clamp = (value, least, most) => Math.min(Math.max(value, least), mo
 export const count = (number) => number.toLocaleString("en-US");
 
 export const percent = (share) => (share >= 0.01 ? `${Math.round(100 * Math.min(share, 1))}%` : "<1%");
+
+// The item `step` places after this one, or without it the first or the last.
+export const cycle = (items, item, step) =>
+  items.at(items.includes(item) ? (items.indexOf(item) + step) % items.length : Math.min(step, 0));
+
+// Leaves out the folder that all inputs are in.
+export function shortenPlaces(root, folder) {
+  for (const place of root.querySelectorAll(".place:not([title])")) {
+    place.title = place.textContent;
+    if (place.title.startsWith(folder)) place.textContent = place.title.slice(folder.length);
+  }
+}

@@ -9,6 +9,7 @@ import { Viewport } from "./viewport.js";
 
 const LEAST_HEAVY = 10000; // rows or bytes: no edge of a tiny plan gets the full width
 const LEGIBLE_ZOOM = 0.8;
+const ILLEGIBLE_ZOOM = 0.5;
 
 function boundsOf(boxes, margin) {
   let [left, top, right, bottom] = [Infinity, Infinity, -Infinity, -Infinity];
@@ -79,11 +80,14 @@ export class Graph {
     this.arrange(this.selected);
   }
 
-  // Scrolls only if the operator is out of sight.
+  // Scrolls only if the operator is out of sight, and zooms only if it could not be read.
   reveal(op) {
     this.unhide([op]);
     const area = boundsOf([this.boxOf.get(op)], 8);
-    if (!holds(this.viewport.visible, area)) this.viewport.centre(area.x + area.width / 2, area.y + area.height / 2);
+    const { viewport } = this;
+    const zoom = viewport.zoom < ILLEGIBLE_ZOOM ? LEGIBLE_ZOOM : viewport.zoom;
+    if (zoom === viewport.zoom && holds(viewport.visible, area)) return;
+    viewport.centre(area.x + area.width / 2, area.y + area.height / 2, zoom);
   }
 
   // The box that an arrow key leads to from the selected one.

@@ -1,203 +1,126 @@
-// Ties the list, the graph and the controls together.
+// Goes between the views: all inputs, an application's overview, and one plan.
 
-import { byId, count } from "./dom.js";
-import { Graph } from "./graph.js";
-import { inspect, linksOf } from "./inspector.js";
-import { operatorsOf, readReport, searchPlan } from "./model.js";
-import { buildSidebar, openFinding, showOverview } from "./sidebar.js";
-import { markStage, showTimeline } from "./timeline.js";
+import { readAddress, writeAddress } from "./address.js";
+import { byId, count, cycle } from "./dom.js";
+import { Explorer } from "./explorer.js";
+import { connectKeys } from "./keys.js";
+import { readReport } from "./model.js";
+import { buildIndex, showOverview } from "./overview.js";
+import { connectFindings, openFinding, scrollToFinding, showSidebar } from "./sidebar.js";
 import { relayTransfers } from "./transfer.js";
 
 const report = readReport(byId("content"));
-const graph = new Graph();
-const current = { plan: undefined, finding: undefined, matches: [] };
+const hasIndex = report.inputs.length !== 1;
+const actions = {
+  openPlan: (plan) => go(viewOfPlan(plan)),
+  openStage: (stage) => go({ input: stage.input, plan: stage.plan, finding: stage.findings[0], stage }),
+  openFinding: (finding, mark) => go({ input: finding.input, plan: finding.plan, finding, mark }),
+};
+const explorer = new Explorer(actions);
+let current = {};
 
-function showPlan(plan) {
-  if (plan === current.plan) return;
-  current.plan = plan;
-  byId("plans").selectedIndex = report.plans.indexOf(plan);
-  const hasGraph = operatorsOf(plan).length > 0;
-  for (const control of document.querySelectorAll(".of-graph")) control.hidden = !hasGraph;
-  showTimeline(plan.stages, chooseStage);
-  graph.show(plan.ops);
-  showOverview(plan.ops, visit);
-  inspect(undefined);
-  search();
+const viewOfPlan = (plan) => ({ input: plan.input, plan, finding: plan.findings[0] });
+
+// A log opens on its application, and a text on its worst finding.
+function viewOfInput(input) {
+  const plan = !input.overview && (input.findings[0]?.plan ?? input.plans.values().next().value);
+  return plan ? viewOfPlan(plan) : { input };
 }
 
-// Opens a plan on its worst finding.
-function openPlan(plan) {
-  if (plan.findings.length) return choose(plan.findings[0]);
-  current.finding = undefined;
-  openFinding(undefined);
-  showPlan(plan);
-  graph.frame([]);
+const firstView = () => (hasIndex ? {} : viewOfInput(report.inputs[0]));
+
+function enterInput(input) {
+  showSidebar(input, report.folder);
+  byId("headline").replaceChildren(input.headline ?? "");
+  byId("plans").replaceChildren();
+  for (const { key, title, findings } of input.plans.values()) {
+    byId("plans").add(new Option(findings.length ? `${title} (${count(findings.length)} found)` : title, key));
+  }
+  byId("plans").hidden = input.plans.size < (input.overview ? 1 : 2);
 }
 
-function select(op) {
-  graph.selected = op;
-  inspect(op, select);
-  markStage(op?.stage);
-  if (op) graph.reveal(op);
-  graph.highlight();
+function titleOf({ input, plan }) {
+  if (!input) return byId("verdict").firstChild.textContent;
+  const name = input.overview ? input.name : input.name.slice(report.folder.length);
+  const state = input.overview ? input.headline.dataset.outcome : input.verdict.firstChild.textContent;
+  return `${name}${input.overview && plan ? `, query ${plan.key}` : `: ${state}`}`;
 }
 
-function choose(finding, mark) {
-  current.finding = finding;
-  openFinding(finding);
-  if (!finding.plan) return;
-  showPlan(finding.plan);
-  const ops = finding.ops ?? [];
-  graph.marked = new Set(ops);
-  select(mark?.op ?? ops[0]);
-  if (!mark) graph.frame(ops);
-  if (finding.stage) markStage(finding.stage);
+function arrangePanes({ input, plan }) {
+  const view = plan ? "drawing" : input ? input.overview && "overview" : "index";
+  for (const id of ["index", "overview", "drawing"]) byId(id).hidden = id !== view;
+  byId("app").className = `on-${view || "notes"}`;
+  byId("sidebar").hidden = !input;
+  byId("headline").hidden = view !== "overview";
+  byId("contents").hidden = !plan;
+  byId("trail").hidden = !input || !(hasIndex || (input.overview && plan));
+  byId("to-index").hidden = !hasIndex;
+  byId("to-input").textContent = input?.name ?? "";
+  byId("to-input").disabled = !(input?.overview && plan);
+  byId(plan ? "toolbar" : "app").append(byId("tools"));
 }
 
-function chooseStage(stage) {
-  if (stage.plan) showPlan(stage.plan);
-  const ops = current.plan.ops.filter((op) => op.stage === stage && graph.boxOf.has(op));
-  graph.marked = new Set(ops);
-  select(ops[0]);
-  graph.frame(ops);
-  markStage(stage);
+function showPlan({ plan, finding, stage, mark }) {
+  byId("plans").value = plan.key;
+  explorer.show(plan);
+  if (finding?.plan === plan && (!stage || stage === finding.stage)) explorer.showFinding(finding, mark);
+  else if (stage) explorer.showStage(stage);
+  else explorer.showHeaviest();
 }
 
-const cycle = (items, item, step) =>
-  items.at(items.includes(item) ? (items.indexOf(item) + step) % items.length : Math.min(step, 0));
+// Beside what the address holds, a view can have a `stage` or one of its finding's `marks` to show.
+function show(view) {
+  const { input, plan, finding } = view;
+  const isElsewhere = input !== current.input || plan !== current.plan;
+  if (input && input !== current.input) enterInput(input);
+  current = view;
+  document.title = `${titleOf(view)} \u00b7 planlint`;
+  arrangePanes(view);
+  // The overview has the worst finding open from the start.
+  const opened = finding ?? (plan ? undefined : input?.findings[0]);
+  openFinding(opened);
+  if (plan) showPlan(view);
+  else if (input?.overview) showOverview(input, view.stage ?? opened?.stage, actions);
+  if (isElsewhere) scrollTo(0, 0);
+  if (finding && !view.mark) scrollToFinding(finding);
+}
+
+function go(view) {
+  const before = current;
+  show(view);
+  writeAddress(view, before);
+}
 
 function stepFinding(step) {
-  if (report.findings.length) choose(cycle(report.findings, current.finding, step));
-}
-
-function search() {
-  current.matches = searchPlan(current.plan, byId("search").value);
-  graph.matched = new Set(current.matches);
-  graph.highlight();
-  byId("matches").value = byId("search").value.trim() && `${count(current.matches.length)} found`;
-}
-
-// Each call goes to the next of these operators.
-function visit(ops) {
-  byId("search").value = "";
-  current.matches = ops;
-  graph.matched = new Set(ops);
-  stepMatch(1, graph.selected);
-}
-
-function stepMatch(step, from) {
-  const { matches } = current;
-  if (!matches.length) return;
-  select(cycle(matches, from, step));
-  byId("matches").value = `${count(matches.indexOf(graph.selected) + 1)} of ${count(matches.length)}`;
-}
-
-function fold(op) {
-  if (!op?.children.length) return;
-  op.folded = !op.folded;
-  graph.arrange(op);
-  if (graph.selected && !graph.boxOf.has(graph.selected)) select(op);
-}
-
-function showAll() {
-  graph.showsAll = byId("all").checked;
-  graph.arrange(graph.selected);
-  if (!graph.boxOf.has(graph.selected)) {
-    select(undefined);
-    graph.frame([]);
-  }
+  const { input, finding } = current;
+  const next = (!finding && step > 0 && input?.findings[0]) || cycle(report.findings, finding, step);
+  if (next) actions.openFinding(next);
 }
 
 function switchTheme() {
   const { style } = document.documentElement;
   const isDark = style.colorScheme ? style.colorScheme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
   style.colorScheme = isDark ? "light" : "dark";
-  graph.draw();
+  explorer.graph.draw();
 }
 
-function clickBox(event) {
-  const op = current.plan.ops[event.target.closest(".box")?.dataset.op];
-  if (!op) return;
-  if (event.target.closest(".fold")) return fold(op);
-  if (op.findings.length) choose(op.findings[0], op.findings[0].marks[0]);
-  else select(op);
-}
-
-function move(event) {
-  const op = graph.neighbour(event.key)?.op;
-  if (op) select(op);
-}
-
-const PAGE_KEYS = {
-  n: () => stepFinding(1),
-  p: () => stepFinding(-1),
-  g: () => graph.selected && select(linksOf(graph.selected)[0]?.other ?? graph.selected),
-  a: () => byId("all").click(),
-  t: switchTheme,
-  "/": () => byId("search").select(),
-  "+": () => byId("zoom-in").click(),
-  "=": () => byId("zoom-in").click(),
-  "-": () => byId("zoom-out").click(),
-  0: () => byId("fit").click(),
-  "?": () => byId("help").togglePopover(),
-  Escape: () => (byId("help").matches(":popover-open") ? byId("help").hidePopover() : select(undefined)),
-};
-const GRAPH_KEYS = {
-  ...PAGE_KEYS,
-  ArrowUp: move,
-  ArrowDown: move,
-  ArrowLeft: move,
-  ArrowRight: move,
-  " ": () => fold(graph.selected),
-  Enter: () => fold(graph.selected),
-};
-const SEARCH_KEYS = {
-  Enter: (event) => stepMatch(event.shiftKey ? -1 : 1, graph.selected),
-  Escape: () => byId("scroller").focus(),
-};
-
-function pressKey(event) {
-  const { target } = event;
-  if (event.ctrlKey || event.metaKey || event.altKey || target === byId("plans")) return;
-  const isInGraph = target === document.body || byId("scroller").contains(target);
-  const action = (target === byId("search") ? SEARCH_KEYS : isInGraph ? GRAPH_KEYS : PAGE_KEYS)[event.key];
-  if (!action) return;
-  event.preventDefault();
-  action(event);
-}
-
-function connectControls() {
-  for (const { title, findings } of report.plans) {
-    byId("plans").add(new Option(findings.length ? `${title} (${count(findings.length)} found)` : title));
-  }
-  byId("plans").hidden = report.plans.length < 2;
-  byId("plans").addEventListener("change", () => openPlan(report.plans[byId("plans").selectedIndex]));
-  byId("search").addEventListener("input", () => {
-    search();
-    stepMatch(1);
-  });
-  byId("all").addEventListener("change", showAll);
-  byId("zoom-in").addEventListener("click", () => graph.viewport.zoomBy(1.25));
-  byId("zoom-out").addEventListener("click", () => graph.viewport.zoomBy(0.8));
-  byId("fit").addEventListener("click", () => graph.viewport.fit());
-  byId("theme").addEventListener("click", switchTheme);
-  byId("boxes").addEventListener("click", clickBox);
-  document.addEventListener("keydown", pressKey);
+function openInput(input) {
+  go(viewOfInput(input));
+  // What could not be read comes first, even if that leaves the open finding out of sight.
+  byId("sidebar").scrollTop = 0;
 }
 
 relayTransfers();
-buildSidebar(byId("content"), report, choose);
+connectFindings(report.findings, actions.openFinding);
+connectKeys(explorer, stepFinding);
+if (hasIndex) buildIndex(report, openInput);
+byId("plans").addEventListener("change", ({ target }) => actions.openPlan(current.input.plans.get(target.value)));
+byId("to-index").addEventListener("click", () => go({}));
+byId("to-input").addEventListener("click", () => openInput(current.input));
+byId("theme").addEventListener("click", switchTheme);
+addEventListener("popstate", () => show(readAddress(report) ?? firstView()));
 byId("content").hidden = true;
 byId("app").hidden = false;
-byId("drawing").hidden = !report.plans.length;
-if (report.plans.length) {
-  connectControls();
-  const heaviest = report.plans.reduce((best, plan) => (plan.millis > best.millis ? plan : best));
-  openPlan(report.findings[0]?.plan ?? heaviest);
-  // In a notebook the page may get its size only later.
-  new ResizeObserver(() => graph.frame(graph.selected ? [...new Set([graph.selected, ...graph.marked])] : [])).observe(
-    byId("drawing"),
-  );
-}
-// What could not be read comes first, even if that leaves the open finding out of sight.
-byId("sidebar").scrollTop = 0;
+const linked = readAddress(report);
+show(linked ?? firstView());
+if (!linked) byId("sidebar").scrollTop = 0;

@@ -39,7 +39,8 @@ function paragraphsOf(op) {
     text && paragraphs.push({ kind, text, lines: countLines(text, weight, most) });
   add("essentials", op.essentials, op.role === "source" ? 600 : 400, 3);
   add("time", describeTime(op), 400, 1);
-  add("change", op.changed && `${op.superseded ? "ran as a" : "planned as a"} ${op.changed.words}`, 600, 2);
+  add("change", op.change, 600, 2);
+  add("why", op.why, 400, 4);
   add("change", op.cut && "the text stops early here", 600, 1);
   add("problem", op.findings[0]?.message, 600, 5);
   add("problem more", op.findings.length > 1 && `and ${count(op.findings.length - 1)} more`, 400, 1);
@@ -77,7 +78,7 @@ export function drawBox(box) {
   node.id = `op-${op.index}`;
   node.role = "treeitem";
   node.dataset.op = op.index;
-  node.classList.add(...[op.role, severityOf(box), op.changed && "changed", op.routine && "routine"].filter(Boolean));
+  node.classList.add(...[op.role, severityOf(box), op.change && "changed", op.routine && "routine"].filter(Boolean));
   node.append(
     element("div", "head", element("b", "words", op.words), element("span", "title", op.title.match(/\(\d+\)$/)?.[0])),
   );
