@@ -142,6 +142,7 @@ def _current_call(method: str) -> Call | None:
         path = frame.f_code.co_filename
         is_installed = "site-packages" in path or "dist-packages" in path
         is_foreign = has_left_packages if is_installed else path.startswith(_STANDARD_LIBRARY)
+        is_foreign |= has_left_packages and path == "<string>"  # how xdist starts a worker
         if not is_foreign and str(frame.f_globals.get("__name__")).partition(".")[0] not in _TOOLS:
             stack.append(_place(frame, "" if stack else method))
             has_left_packages |= not is_installed
