@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "analysis/provenance.h"
 #include "analysis/subtree.h"
 #include "analysis/tables.h"
 #include "base/hash.h"
@@ -70,18 +71,26 @@ static const char *keep(pl_arena *arena, const char *text) {
     return pl_str_copy(arena, pl_str_of(text));
 }
 
-// A shuffle ends a stage, so its cost is known. Other candidates end in the middle of one.
+// Spark prunes the columns of each use of a DataFrame by itself, so the copies of a join seldom print alike.
+static uint64_t identify(pl_analysis *analysis, pl_op *op) {
+    uint64_t rows = pl_op_is_shuffle_join(op) ? pl_provenance_of(analysis, op)->source : 0;
+    return rows ? rows : pl_subtree_of(analysis, op)->proof;
+}
+
+// A shuffle ends a stage, so its cost is known. Other candidates end in the middle of one, and a join or a window is
+// charged only the shuffles that feed it.
 static pl_costly_subtree as_costly(pl_analysis *analysis, pl_op *op, below cost, bool is_measured) {
     bool ends_midway = pl_op_has(op, PL_RUNS_PYTHON) || (pl_op_is(op, PL_OP_SCAN) && cost.work);
+    bool reads_shuffles = pl_op_is_shuffle_join(op) || pl_op_is(op, PL_OP_WINDOW);
     // Where other operators are measured, one that is not was skipped: Spark still had its shuffle files.
-    bool was_skipped = !op->measured && is_measured;
-    if (!cost.work || was_skipped || !(ends_midway || pl_op_is(op, PL_OP_SHUFFLE)))
+    bool was_skipped = is_measured && (!op->measured || (reads_shuffles && !cost.task_ms));
+    if (!cost.work || was_skipped || !(ends_midway || reads_shuffles || pl_op_is(op, PL_OP_SHUFFLE)))
         return (pl_costly_subtree){0};
     if (ends_midway && op->measured && op->measured->millis > 0)
         cost.task_ms += op->measured->millis;
     else if (ends_midway && op->measured && !pl_op_is(pl_op_consumer(op), PL_OP_UNION))
         cost.task_ms += (double)op->measured->stage->total.run_ms;
-    return (pl_costly_subtree){pl_subtree_of(analysis, op)->proof, SIZE_MAX, cost.work, cost.task_ms,
+    return (pl_costly_subtree){identify(analysis, op), SIZE_MAX, cost.work, cost.task_ms,
                                ends_midway ? 0 : cost.cpu_ms};
 }
 

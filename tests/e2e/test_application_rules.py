@@ -88,6 +88,19 @@ def test_a_shared_subtree_is_one_finding_until_its_table_is_written(found):
     assert found("recomputed-dataframe", log.query(grouped(orders()), WORK, QUICK)) == []
 
 
+@pytest.mark.parametrize("second_key, fires", [("k#5", True), ("w#6", False)])
+def test_a_join_is_recomputed_whichever_columns_each_query_takes_of_it(found, second_key, fires):
+    def joined(columns, key):
+        left = shuffle("k#1", orders(columns), 10**8, GIB)
+        right = shuffle(key, scan("users", "k#5,w#6", 10**8), 10**8, GIB)
+        return Op(f"SortMergeJoin [k#1], [{key}], Inner", left, right, stage=1, number_of_output_rows=10**8)
+
+    log = Log().query(written(joined("k#1,v#2", "k#5")), WORK, QUICK)
+    log.query(written(joined("k#1,day#3", second_key), "file:/other"), WORK, QUICK)
+    messages = [finding["message"] for finding in found("recomputed-dataframe", log)]
+    assert messages == ["queries 0 and 1 each compute the join of orders and users"] * fires
+
+
 def test_a_loop_is_one_finding_and_no_recomputation(found):
     log = Log()
     for value in range(5):
