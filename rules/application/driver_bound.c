@@ -81,7 +81,7 @@ static void explain_planning(pl_lint *lint, pl_finding *finding, const wait *fou
                                           pl_format_plural(arena, (double)found->operators, "operator"));
         finding->fix.text =
             "make the plan smaller: read many paths in one call in place of a union of reads, and cut a "
-            "loop's lineage with .checkpoint()";
+            "loop's lineage with .checkpoint(), after spark.sparkContext.setCheckpointDir(...)";
     } else {
         finding->fix.text =
             "take a thread dump of the driver during the wait, in the Executors tab of the Spark UI; an "

@@ -61,14 +61,16 @@ static void report_count(pl_lint *lint, const pl_query *count, const pl_query *t
 typedef struct repeat {
     pl_queries queries;
     const pl_costly_subtree *first;
-    double task_ms, cpu_ms; // of all but the first
-    bool is_outermost;      // in some query, nothing that holds it is repeated as often
+    double task_ms, cpu_ms;     // of all but the first
+    bool is_outermost;          // in some query, nothing that holds it is repeated as often
+    const struct repeat *inner; // a part of it that more queries compute, or NULL
+    pl_finding *finding;
 } repeat;
 
-static void report_repeat(pl_lint *lint, const repeat *found) {
+static void report_repeat(pl_lint *lint, repeat *found) {
     pl_arena *arena = lint->arena;
     const pl_query *first = found->queries.items[0];
-    pl_finding *finding = pl_report(lint, NULL, found->first->work);
+    pl_finding *finding = found->finding = pl_report(lint, NULL, found->first->work);
     pl_place_at_query(finding, found->queries.items[1]);
     finding->message =
         pl_format(arena, "%s each compute %s", pl_name_queries(arena, &found->queries), found->first->work);
@@ -117,8 +119,11 @@ static void mark_outermost(repeats *self, const pl_query *query, uint64_t versio
     const pl_costly_subtree *subtrees = query->digest->subtrees.items;
     PL_EACH (i, query->digest->subtrees) {
         repeat *same = repeat_of(self, &subtrees[i], version);
-        same->is_outermost |= subtrees[i].parent == SIZE_MAX ||
-                              repeat_of(self, &subtrees[subtrees[i].parent], version)->queries.count < 2;
+        size_t parent = subtrees[i].parent;
+        repeat *outer = parent == SIZE_MAX ? NULL : repeat_of(self, &subtrees[parent], version);
+        same->is_outermost |= !outer || outer->queries.count < 2;
+        if (outer && same->queries.count > outer->queries.count)
+            outer->inner = same;
     }
 }
 
@@ -145,6 +150,10 @@ static void check_application(pl_lint *lint) {
     PL_EACH (i, found.all)
         if (found.all.items[i]->queries.count > 1 && found.all.items[i]->is_outermost)
             report_repeat(lint, found.all.items[i]);
+    // One cache of the part that they all share is the first thing to try.
+    PL_EACH (i, found.all)
+        if (found.all.items[i]->finding && found.all.items[i]->inner)
+            found.all.items[i]->finding->folded_into = found.all.items[i]->inner->finding;
 }
 
 const pl_check pl_check_recomputed_dataframe = {.application = check_application, .judges_code = true};

@@ -14,7 +14,9 @@ static void report(pl_lint *lint, const pl_stage *stage) {
     finding->cost =
         pl_format(arena, "%s are read once more than the queries need, in %s",
                   pl_format_plural(arena, (double)total->input_rows, "record"), pl_describe_time(arena, total));
-    finding->fix.text = "print df.schema.simpleString() once, and pass that text to .schema(...) before the read; new "
+    // Spark 3 does not take the text of simpleString() as a schema, and PySpark has toDDL() only from 4.0.
+    finding->fix.text = "save the text of df.schema.json() once, and put "
+                        ".schema(StructType.fromJson(json.loads(text))) before the read; new "
                         "columns in later files are then ignored, and a value of another type is read as NULL";
     finding->gain = "one pass over the files fewer";
     finding->bytes = (double)total->input_bytes;

@@ -31,7 +31,7 @@ static bool find_backlog(const pl_stream *stream, backlog *found) {
         found->late_batches += batch->duration_ms > batch->arrival_ms;
         rises += batch->backlog > batch[-1].backlog;
     }
-    if (found->batches < MIN_BATCHES)
+    if (!found->last || found->batches < MIN_BATCHES)
         return false;
     // Under a rate limit, batches stay the same size, and the source's backlog grows in their place.
     found->source_says_so = rises >= LATE_SHARE * found->batches && found->last->backlog > found->first->backlog &&
@@ -58,16 +58,29 @@ static const pl_stage *longest_stage(const pl_stream *stream) {
     return longest;
 }
 
+static const char *advise_more_tasks(pl_arena *arena, const pl_stage *stage) {
+    long long slots = stage->slots;
+    // A repartition after the read does nothing for a stage behind a later shuffle.
+    const char *change =
+        stage->total.shuffle_read_bytes
+            ? pl_format(arena,
+                        "give the shuffle before it %lld partitions, in your .repartition(...) or else in "
+                        "spark.sql.shuffle.partitions; that setting takes a new checkpointLocation, so the stream "
+                        "forgets its state and its offsets",
+                        slots)
+            : pl_format(arena, "call .repartition(%lld) after the read, or for Kafka set minPartitions", slots);
+    return pl_format(arena, "stage %s runs %s in %s: %s", pl_stage_number(arena, stage),
+                     pl_format_plural(arena, (double)stage->tasks.count, "task"),
+                     pl_format_plural(arena, (double)slots, "task slot"), change);
+}
+
 static const char *advise(pl_arena *arena, const backlog *found, const pl_stage *stage) {
     if (found->source_says_so && found->late_batches < found->batches / 2 &&
         2 * found->last->duration_ms < found->last->arrival_ms)
         return "the batches have time to spare, so raise the source's limit, such as maxOffsetsPerTrigger or "
                "maxFilesPerTrigger";
     if (stage && (int64_t)stage->tasks.count < stage->slots)
-        return pl_format(
-            arena, "stage %s runs %s in %s: call .repartition(%lld) after the read, or set the source's minPartitions",
-            pl_stage_number(arena, stage), pl_format_plural(arena, (double)stage->tasks.count, "task"),
-            pl_format_plural(arena, (double)stage->slots, "task slot"), (long long)stage->slots);
+        return advise_more_tasks(arena, stage);
     double more = (double)found->last->duration_ms / (double)found->last->arrival_ms;
     return pl_format(arena,
                      "make each row cheaper, starting with this stream's other findings, or give it %s cores; a "

@@ -19,6 +19,11 @@ static bool is_codegen(const pl_info_node *node) {
     return pl_str_starts(node->name, "WholeStageCodegen");
 }
 
+// The text of a stream's adaptive plan stays as it was first printed, without what AQE then put into it.
+static bool is_added_by_aqe(const pl_info_node *node) {
+    return pl_str_ends(node->name, "QueryStage") || pl_str_is(node->name, "AQEShuffleRead");
+}
+
 // The node that stands for `op`: `node` itself, or one inside wrappers that the text leaves out.
 static const pl_info_node *counterpart(const pl_op *op, const pl_info_node *node) {
     if (pl_op_is(op, PL_OP_CACHE))
@@ -26,8 +31,8 @@ static const pl_info_node *counterpart(const pl_op *op, const pl_info_node *node
     for (; node; node = node->first_child) {
         if (starts_with_word(node->name, op->name) || starts_with_word(node->text, op->name))
             return node;
-        if (!is_codegen(node) && !pl_str_is(node->name, "InputAdapter") && !pl_str_starts(node->name, "Subquery") &&
-            !pl_str_starts(node->name, "InputIteratorTransformer"))
+        if (!is_codegen(node) && !is_added_by_aqe(node) && !pl_str_is(node->name, "InputAdapter") &&
+            !pl_str_starts(node->name, "Subquery") && !pl_str_starts(node->name, "InputIteratorTransformer"))
             break;
     }
     return NULL;

@@ -82,6 +82,17 @@ static int64_t arrival_ms(pl_eventlog *log, pl_str sources) {
     return per_second > 0 && rows / per_second < 1e9 ? (int64_t)(1000 * rows / per_second + 0.5) : 0;
 }
 
+// A sink without a description is logged as "org.apache.spark.sql.kafka010.KafkaSourceProvider$KafkaTable@1b2c", with
+// a hash that differs from run to run.
+static const char *name_sink(pl_eventlog *log, pl_str description) {
+    const char *logged = keep_once(log, "", description);
+    pl_str name = pl_str_of(logged);
+    if (!pl_str_has(name, "@") || pl_str_has(name, "[") || pl_str_has(name, "/"))
+        return logged;
+    name = pl_str_before(pl_str_before(name, "$@"), "@");
+    return pl_str_copy(log->arena, pl_str_after_last(pl_str_after_last(name, '.'), '$'));
+}
+
 bool pl_on_stream_progress(pl_eventlog *log, pl_str line) {
     pl_stream *stream = stream_of(log, line);
     if (!stream)
@@ -101,7 +112,8 @@ bool pl_on_stream_progress(pl_eventlog *log, pl_str line) {
     };
     stream->name = keep_once(log, stream->name, pl_skim_find(line, "\"name\""));
     stream->source = keep_once(log, stream->source, pl_skim_find(sources, "\"description\""));
-    stream->sink = keep_once(log, stream->sink, pl_skim_find(pl_skim_find(line, "\"sink\""), "\"description\""));
+    if (!*stream->sink)
+        stream->sink = name_sink(log, pl_skim_find(pl_skim_find(line, "\"sink\""), "\"description\""));
     stream->state_operator = keep_once(log, stream->state_operator, pl_skim_find(state, "\"operatorName\""));
     stream->state_partitions =
         pl_skim_number_or(pl_skim_find(state, "\"numShufflePartitions\""), stream->state_partitions);

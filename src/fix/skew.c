@@ -70,8 +70,8 @@ static const char *find_hot_keys(const skewed *self, const pl_op *join, const pl
                      columns ? columns : "...");
 }
 
-static const char WINDOW_ADVICE[] =
-    "add a column to the window's partitionBy, or filter those values out and handle them apart";
+static const char WINDOW_ADVICE[] = "add a column to the window's partitionBy, which changes the result, or filter "
+                                    "those values out and handle them apart";
 
 // The log does not say which values they are, and so not whether one is NULL.
 static pl_remedy for_join(const skewed *self, pl_op *join) {

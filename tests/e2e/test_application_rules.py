@@ -101,6 +101,15 @@ def test_a_join_is_recomputed_whichever_columns_each_query_takes_of_it(found, se
     assert messages == ["queries 0 and 1 each compute the join of orders and users"] * fires
 
 
+def test_a_repeat_stands_under_the_part_of_it_that_more_queries_compute(found):
+    log = Log()
+    for key in ("v#2", "v#2", None):
+        rows = grouped(orders())
+        log.query(written(shuffle(key, rows, 10**6, GIB, stage=1) if key else rows), WORK, QUICK)
+    findings = found("recomputed-dataframe", log)
+    assert [finding["message"][:19] for finding in findings if not finding["folded_into"]] == ["queries 0, 1 and 2 "]
+
+
 def test_a_loop_is_one_finding_and_no_recomputation(found):
     log = Log()
     for value in range(5):
@@ -134,7 +143,7 @@ def test_schema_inference_is_told_by_the_method_and_what_it_scans(found, method,
 def test_a_shell_may_infer_the_schema_of_a_few_records(found, name, rows, fires):
     log = Log(settings={"spark.app.name": name})
     log.job([task(20, scanned=20 * rows, scanned_rows=rows)], name="json at a:3", rdds=[{"RDD ID": 1, "Name": "x"}])
-    assert len(found("schema-inference", log)) == fires
+    assert ["StructType.fromJson" in finding["fix"] for finding in found("schema-inference", log)] == [True] * fires
 
 
 def test_a_cache_needs_a_second_reader(found):
@@ -241,3 +250,27 @@ def test_deltas_own_queries_draw_only_failures(found, description, details):
     assert len(found("task-skew", Log().query(orders(), skewed))) == 1
     assert found("task-skew", Log().query(orders(), skewed, description=description, details=details)) == []
     assert len(found("failed-tasks", Log().query(orders(), description=description, details=details, error="no"))) == 1
+
+
+@pytest.mark.parametrize("shuffled, fix", [(0, ".repartition(100) after the read"), (MIB, "the shuffle before it")])
+def test_a_narrow_stage_of_a_late_stream_gets_more_tasks_where_they_are_set(found, shuffled, fix):
+    log = Log()
+    for seconds in (10, 20, 40, 80, 160):
+        log.batch(orders(), [task(1000 * seconds, read=shuffled)], rows=1000 * seconds, arrival_ms=500 * seconds)
+    (finding,) = found("stream-backlog", log)
+    assert fix in finding["fix"]
+
+
+@pytest.mark.parametrize(
+    "sink, name",
+    [
+        ("org.apache.spark.sql.execution.datasources.noop.NoopTable$@1b2c", "NoopTable"),
+        ("org.apache.spark.sql.kafka010.KafkaSourceProvider$KafkaTable@1b2c", "KafkaTable"),
+        ("FileSink[abfss://raw@lake.net/out]", "FileSink[abfss://raw@lake.net/out]"),
+    ],
+)
+def test_a_stream_without_a_name_goes_by_its_sink(tmp_path, sink, name):
+    log = stream([1000] * 2)
+    for event in log.events:
+        event.get("progress", {}).update(name=None, sink={"description": sink})
+    assert f"the stream to {name}\n" in run("summary", log.write(tmp_path / "log")).stdout
