@@ -85,7 +85,7 @@ static int64_t arrival_ms(pl_eventlog *log, pl_str sources) {
 // A sink without a description is logged as "org.apache.spark.sql.kafka010.KafkaSourceProvider$KafkaTable@1b2c", with
 // a hash that differs from run to run.
 static const char *name_sink(pl_eventlog *log, pl_str description) {
-    const char *logged = keep_once(log, "", description);
+    const char *logged = pl_keep_skimmed(log, description);
     pl_str name = pl_str_of(logged);
     if (!pl_str_has(name, "@") || pl_str_has(name, "[") || pl_str_has(name, "/"))
         return logged;
