@@ -6,6 +6,7 @@
 // A cold JVM takes a few seconds over any query, so a wait counts from here, and waits are reported from the floor.
 #define MIN_WAIT_MS 3000
 #define FLOOR_MS 10000
+#define WARM_UP_MS 30000 // that loading Spark's classes can add to the first query on a busy machine
 #define QUERY_SHARE 0.3
 enum {
     MANY_FILES = 1000,
@@ -39,6 +40,18 @@ static void survey_plan(const pl_plan *plan, wait *found) {
     }
 }
 
+static bool is_first_to_run(const pl_query *query) {
+    PL_EACH (i, query->app->stages)
+        if (query->app->stages.items[i]->query)
+            return query->app->stages.items[i]->query == query;
+    return false;
+}
+
+static bool is_warm_up(const pl_query *query, const wait *found) {
+    return found->phase == PLANNING && !found->scan && found->operators < MANY_OPERATORS && found->ms < WARM_UP_MS &&
+           is_first_to_run(query);
+}
+
 static bool find_wait(const pl_lint *lint, const pl_query *query, wait *found) {
     // A stream's driver time is its batch time. After the last job of a query that writes nothing, the rows go to the
     // program, which also decides when the next job of an iterator starts.
@@ -52,7 +65,7 @@ static bool find_wait(const pl_lint *lint, const pl_query *query, wait *found) {
         return false;
     if (lint->analysis)
         survey_plan(lint->analysis->plan, found);
-    return true;
+    return !is_warm_up(query, found);
 }
 
 static void explain_commit(pl_lint *lint, pl_finding *finding, const wait *found) {

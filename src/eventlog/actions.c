@@ -19,7 +19,7 @@ pl_action pl_action_at_call_site(pl_eventlog *log, pl_str event, const char *sho
 void pl_note_job_action(pl_eventlog *log, pl_job *job, pl_str event, pl_str properties) {
     pl_query *query = job->query;
     pl_arena *arena = query ? pl_open_query_arena(log, query) : &log->scratch;
-    pl_str value = arena && !(query && query->trace) ? pl_skim_find(properties, "\"planlint.trace\"") : (pl_str){0};
+    pl_str value = !query || (arena && !query->trace) ? pl_skim_find(properties, "\"planlint.trace\"") : (pl_str){0};
     pl_str text = {0};
     const pl_trace *trace = pl_skim_string(&value, &text) ? pl_read_trace(&log->calls, arena, text) : NULL;
     if (trace && query) {

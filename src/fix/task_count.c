@@ -47,12 +47,12 @@ static const char *advise_shuffle(pl_arena *arena, const pl_app *app, const pl_s
                         : pl_format(arena, "set %s, so that AQE coalesces fewer partitions", advisory);
 }
 
-static bool scans_files(pl_analysis *analysis, const pl_stage *stage) {
+static size_t count_file_scans(pl_analysis *analysis, const pl_stage *stage) {
     const pl_ops *ops = pl_stage_ops(analysis, stage);
+    size_t count = 0;
     PL_EACH (i, *ops)
-        if (pl_op_is(ops->items[i], PL_OP_SCAN) && ops->items[i]->measured->files > 0)
-            return true;
-    return false;
+        count += pl_op_is(ops->items[i], PL_OP_SCAN) && ops->items[i]->measured->files > 0;
+    return count;
 }
 
 const char *pl_advise_task_count(pl_arena *arena, const pl_app *app, pl_analysis *analysis, const pl_stage *stage,
@@ -74,7 +74,11 @@ const char *pl_advise_task_count(pl_arena *arena, const pl_app *app, pl_analysis
                          "these tasks list folders: set spark.sql.sources.parallelPartitionDiscovery.parallelism=%.0f, "
                          "or read the table through a catalog",
                          count);
-    if (stage->query && scans_files(analysis, stage))
+    size_t scans = stage->query ? count_file_scans(analysis, stage) : 0;
+    // Each scan has tasks of its own, whatever the size of a split.
+    if (!wants_more && (double)scans > count && 2 * scans > stage->tasks.count)
+        return pl_format(arena, "pass all the paths to one read, in place of a union of %zu reads", scans);
+    if (scans)
         return advise_scan(arena, app, stage, count);
     return pl_format(arena, "call .%s(%.0f) on the input", wants_more ? "repartition" : "coalesce", count);
 }

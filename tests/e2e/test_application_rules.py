@@ -274,3 +274,11 @@ def test_a_stream_without_a_name_goes_by_its_sink(tmp_path, sink, name):
     for event in log.events:
         event.get("progress", {}).update(name=None, sink={"description": sink})
     assert f"the stream to {name}\n" in run("summary", log.write(tmp_path / "log")).stdout
+
+
+@pytest.mark.parametrize("earlier_queries, ms, fires", [(0, 15_000, False), (0, 45_000, True), (1, 15_000, True)])
+def test_the_first_query_may_wait_for_a_cold_jvm(found, earlier_queries, ms, fires):
+    log = Log()
+    for _ in range(earlier_queries):
+        log.query(orders(), QUICK)
+    assert len(found("driver-bound", log.query(orders(), QUICK, before=ms))) == fires

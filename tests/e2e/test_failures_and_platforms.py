@@ -191,6 +191,12 @@ def test_tiny_tasks_that_one_setting_mends_stand_under_one_finding(found):
     assert [finding["folded_into"] is None for finding in found("tiny-tasks", log)] == [True, False]
 
 
+def test_larger_splits_are_no_fix_for_a_union_of_reads(found):
+    plan = Op("Union", *(scan(f"day{n}", f"k#{n + 1}", 40, size=2000, files=1) for n in range(150)))
+    (finding,) = found("tiny-tasks", Log(cores=2).query(plan, [task(15, scanned=2000, delay=15)] * 150))
+    assert finding["fix"] == "pass all the paths to one read, in place of a union of 150 reads"
+
+
 def test_a_fault_on_a_few_rows_is_left_out(found):
     def udf(rows):
         plan = Op("BatchEvalPython [f(k#1)#2], [pythonUDF0#3]", scan("orders", "k#1", rows), number_of_output_rows=rows)
