@@ -21,7 +21,8 @@ bool pl_broadcast_saves_shuffle(pl_analysis *analysis, pl_op *join, size_t side)
     pl_op *shuffle = pl_own_input_shuffle(analysis, join, side);
     if (!shuffle || pl_arguments_of(shuffle)->origin > PL_ORIGIN_REQUIRED)
         return repartition_for(analysis, join, side) != NULL;
-    return !shuffle->reusers.count;
+    // A limit gathers its rows whatever the join is.
+    return !shuffle->reusers.count && pl_op_partitioning_kind(shuffle) != PL_SINGLE_PARTITION;
 }
 
 // After a groupBy or a limit, it is the result that is small and not the table.

@@ -57,15 +57,15 @@ def must_keep_rows(finding):
 
 
 def _may_reveal_a_step(query, edits):
-    """Whether the edits take out a step because of which Spark had dropped another, which no plan could show."""
-    taken = [edit["operator"] for edit in edits if edit["action"] in ("remove", "replace")]
+    """Whether the edits change a step because of which Spark had dropped another, which no plan could show."""
     steps = query.last.walk()
-    # Spark drops a repartition that an aggregate's shuffle has already done.
-    follows_aggregate = any(
-        step.kind == "repartition" and step.inputs[0].kind in ("aggregate", "distinct") for step in steps
+    takes_a_step = any(edit["action"] in ("remove", "replace") for edit in edits)
+    # Spark drops a repartition that the shuffle of an aggregate or a window has already done.
+    below_repartitions = {step.inputs[0].kind for step in steps if step.kind == "repartition"}
+    changes_that_shuffle = any(part in (edit["operator"] or "") for edit in edits for part in ("Aggregate", "Window"))
+    return (takes_a_step and any(step.hides_its_input for step in steps)) or (
+        changes_that_shuffle and bool(below_repartitions & {"aggregate", "distinct", "window"})
     )
-    takes_aggregate = any("Aggregate" in operator for operator in taken)
-    return bool(taken) and (any(step.hides_its_input for step in steps) or (follows_aggregate and takes_aggregate))
 
 
 def _occurrences(findings):

@@ -277,3 +277,12 @@ def test_a_merge_hint_takes_the_repartition_that_it_would_throw_away():
 def test_no_hint_where_the_shuffle_spreads_one_task_for_an_explode(above, count):
     plan = chain(*above, merged(left=hashed("k#1", chain("Coalesce 1", CLICKS))))
     assert len(fired("missed-broadcast", plan, *SMALL_USERS)) == count
+
+
+def test_a_hint_does_not_save_the_shuffle_of_a_limit():
+    left, right = (
+        chain("GlobalLimit 100000, 0", "Exchange SinglePartition, ENSURE_REQUIREMENTS", rows)
+        for rows in (CLICKS, USERS)
+    )
+    finding = only("missed-broadcast", Op("SortMergeJoin [k#1], [id#11], LeftAnti", left, right), *SMALL_USERS)
+    assert (finding["severity"], finding["promises"]) == ("info", [])
