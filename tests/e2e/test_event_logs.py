@@ -74,6 +74,16 @@ def measured(log, execution):
     return {node["id"]: node["measured"] for node in plan["nodes"] if "measured" in node}
 
 
+def test_a_stream_under_aqe_is_measured_although_its_plans_text_is_never_updated():
+    assert "the rate source  [90 rows]" in run("tree", LOGS / "stream-keeping-up.zstd").stdout
+    assert report(LOGS / "stream-keeping-up.zstd")["unchecked"] == []
+
+
+def test_a_real_write_and_a_real_stream_fail_in_the_order_of_time():
+    write, stream = report(LOGS / "failed-write-and-stream.zstd")["findings"]
+    assert "PATH_ALREADY_EXISTS" in write["message"] and "no such account" in stream["message"]
+
+
 def test_the_rules_for_logs_keep_the_fingerprints_of_version_1(tmp_path):
     """Users' baselines hold them, so when this fails, change the program and not the file."""
     pinned = json.loads((ROOT / "tests" / "stored" / "v1" / "event-log-fingerprints.json").read_text())

@@ -104,6 +104,24 @@ def test_the_advice_for_a_lost_executor_fits_the_platform(found, settings, reaso
     assert says in finding["fix"] and never not in finding["fix"]
 
 
+@pytest.mark.parametrize(
+    "spark, join, splits",
+    [
+        ("3.1.2", "SortMergeJoin [k#1], [k#5], Inner", True),
+        ("3.1.2", "ShuffledHashJoin [k#1], [k#5], Inner, BuildRight", False),
+        ("3.2.0", "ShuffledHashJoin [k#1], [k#5], Inner, BuildRight", True),
+        ("3.5.5", "SortMergeJoin [k#1], [k#5], ExistenceJoin(exists#9)", False),
+    ],
+)
+def test_aqe_is_advised_for_the_joins_that_it_can_split(found, spark, join, splits):
+    sides = (shuffle(key, scan(table, key, 10**8), 10**8, GIB) for table, key in (("orders", "k#1"), ("users", "k#5")))
+    tasks = [task(600_000, read=GIB), *[task(1000, read=1 << 20)] * 99]
+    log = Log(spark=spark, settings={"spark.sql.adaptive.enabled": "false"})
+    log.query(Op(join, *sides, stage=1, number_of_output_rows=10**8), [task(1000)], tasks)
+    (finding,) = found("task-skew", log)
+    assert ("so that AQE splits the partition" in finding["fix"]) == splits
+
+
 def test_a_gpu_gets_no_more_heap(found):
     log = failing(Log(settings={"spark.plugins": "com.nvidia.spark.SQLPlugin"}), "GPU OutOfMemory: could not split")
     (finding,) = found("failed-tasks", log)
