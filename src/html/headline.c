@@ -20,6 +20,7 @@ typedef struct ending {
     const pl_stage *stage;
 } ending;
 
+// The last one.
 static ending find_failure(const pl_app *app) {
     ending end = {0};
     PL_EACH (i, app->streams)
@@ -41,6 +42,12 @@ static ending find_failure(const pl_app *app) {
     return end;
 }
 
+// Whether the application went on after the failure, which then is not why it ended.
+static bool went_on(const pl_app *app, ending end) {
+    int64_t failed_at = end.query ? end.query->end : end.job ? end.job->end : 0;
+    return failed_at && app->jobs.count && PL_LAST(app->jobs) != end.job && PL_LAST(app->jobs)->start >= failed_at;
+}
+
 // The stage that has been running for longest, or else a query or a stream that has not ended.
 static ending find_unfinished(const pl_app *app) {
     PL_EACH (i, app->stages) {
@@ -55,15 +62,15 @@ static ending find_unfinished(const pl_app *app) {
     return (ending){.query = last && last->outcome == PL_UNFINISHED ? last : NULL};
 }
 
-// ", in stage 6 of query 3"
+// " in stage 6 of query 3"
 static const char *describe_place(pl_arena *arena, ending end) {
     const char *whole = end.stream  ? pl_stream_name(arena, end.stream)
                         : end.query ? pl_format(arena, "query %lld", (long long)end.query->id)
                         : end.job   ? pl_format(arena, "job %lld", (long long)end.job->id)
                                     : NULL;
     if (!end.stage)
-        return whole ? pl_format(arena, ", in %s", whole) : "";
-    return pl_format(arena, ", in stage %s%s%s", pl_stage_number(arena, end.stage), whole ? " of " : "",
+        return whole ? pl_format(arena, " in %s", whole) : "";
+    return pl_format(arena, " in stage %s%s%s", pl_stage_number(arena, end.stage), whole ? " of " : "",
                      whole ? whole : "");
 }
 
@@ -101,10 +108,17 @@ static void add_outcome(pl_buf *out, const pl_app *app, pl_outcome outcome) {
     pl_arena *arena = out->arena;
     const char *elapsed = pl_format_millis(arena, (double)pl_app_elapsed(app, app->start, 0));
     if (outcome == PL_SUCCEEDED) {
-        pl_html_add_element(out, "p", "outcome",
-                            pl_format(arena, "Succeeded in %s%s", elapsed, describe_setbacks(arena, app)));
+        const char *setbacks = describe_setbacks(arena, app);
+        ending end = find_failure(app);
+        pl_html_add_element(out, "p", *setbacks ? "outcome setback" : "outcome",
+                            pl_format(arena, "Succeeded in %s%s", elapsed, setbacks));
+        if (end.job) // without the place's leading space
+            pl_html_add_element(out, "p", "exception",
+                                pl_format(arena, "%s: %s", describe_place(arena, end) + 1,
+                                          pl_shorten(arena, pl_str_of(end.job->error), MAX_ERROR)));
     } else if (outcome == PL_FAILED) {
         ending end = find_failure(app);
+        end = app->exit_code && went_on(app, end) ? (ending){0} : end;
         pl_html_add_element(out, "p", "outcome",
                             pl_format(arena, "Failed after %s%s", elapsed, describe_place(arena, end)));
         pl_html_add_element(out, "p", "exception", describe_error(arena, app, end));

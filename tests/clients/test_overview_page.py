@@ -40,7 +40,7 @@ def test_a_failed_application_says_where_and_why(browser, tmp_path, size):
     log = fail_a_query(Log(cores=2).query(TABLE, [task(1000)]))
     browser.report(log.write(tmp_path / "log"), size=size)
     assert browser.driver.title == "made: failed · planlint"
-    assert on_the_first_screen(browser, "#headline .outcome") == "Failed after 10.0 s, in stage 1 of query 1"
+    assert on_the_first_screen(browser, "#headline .outcome") == "Failed after 10.0 s in stage 1 of query 1"
     assert "bad row" in on_the_first_screen(browser, "#headline .exception")
     assert on_the_first_screen(browser, ".finding[open] > .fix")
     assert browser.texts(".run-timeline [data-outcome=failed] :is(.state, .spread)") == [
@@ -66,7 +66,7 @@ def test_a_stuck_application_says_what_it_waits_for(browser, tmp_path):
     log.add("ExecutorAdded", {"Timestamp": log.now, "Executor ID": "2", "Executor Info": {"Total Cores": 1}})
     browser.report(log.write(tmp_path / "log", ends=False))
     outcome = on_the_first_screen(browser, "#headline .outcome")
-    assert outcome == "Unfinished: the log ends after 5.0 min, in stage 0 of query 0"
+    assert outcome == "Unfinished: the log ends after 5.0 min in stage 0 of query 0"
     assert "3 of 4 tasks done, 1 running" in on_the_first_screen(browser, "#headline .progress")
     assert on_the_first_screen(browser, ".run-timeline .state") == "unfinished"
 
@@ -126,7 +126,7 @@ def test_the_axis_gives_the_time_of_the_bars(browser, tmp_path):
 
 def test_a_healthy_plan_opens_where_the_time_was_spent(browser):
     browser.report(SKEWED, "--select", "cartesian-product")
-    browser.click(browser.all(".spenders .leads")[0])
+    browser.click(browser.all(".spenders .leads td")[0])
     assert browser.selection() and "stage 6: 72%" in browser.texts("[aria-selected=true] .time")[0]
 
 
@@ -176,14 +176,14 @@ def test_a_folder_opens_on_its_applications_with_the_most_wasteful_first(browser
     assert browser.texts("#index .outcome") == ["succeeded", "failed"]
     assert on_the_first_screen(browser, "#index tbody tr:first-child .impact").endswith(" min")
     browser.click("#verdict [data-outcome=failed]")
-    browser.click("#index tbody tr")
+    browser.click("#index .name")
     assert browser.one("#headline .outcome").text.startswith("Failed")
     assert browser.texts("#findings .rule") == [each["rule"] for each in report(tmp_path / "application_1")["findings"]]
 
 
 def test_each_input_has_its_own_findings_and_notes(browser, tmp_path):
     def choose(number):
-        browser.click(browser.all("#index tbody tr")[number])
+        browser.click(browser.all("#index .name")[number])
 
     faulty, unsized = case("missing-pushdown_year-function_bad"), case("missed-broadcast_no-size-evidence_trap")
     (tmp_path / "notes.txt").write_text("no plan here")

@@ -40,6 +40,10 @@ class Page(HTMLParser):
         return [tag for tag in self.tags if attribute in tag]
 
     @property
+    def outcome(self):
+        return re.findall(r'<p class="(?:outcome|exception)[^>]*>([^<]*)', self.done.stdout)
+
+    @property
     def verdict(self):
         (heading,) = [tag for tag in self.tags if tag.get("id") == "verdict"]
         return heading["class"]
@@ -67,11 +71,12 @@ def test_it_refers_to_nothing_outside():
     assert policy["content"].startswith("default-src 'none';") and "unsafe" not in policy["content"]
 
 
+def markup(page):
+    return {(tag["tag"], name) for tag in page.tags for name in tag if not name.startswith("data-")}
+
+
 @pytest.mark.parametrize("text", hostile_texts())
 def test_names_and_literals_add_no_markup(text):
-    def markup(page):
-        return {(tag["tag"], name) for tag in page.tags for name in tag if not name.startswith("data-")}
-
     page = Page("-", "--stdin-filename", text, stdin=plan_with(text))
     assert markup(page) <= markup(Page("-", stdin=plan_with("harmless")))
     assert [tag["tag"] for tag in page.tags if tag["tag"] in ("style", "script")] == ["style", "script"]
@@ -209,3 +214,48 @@ def test_a_stage_that_was_cancelled_has_not_failed(tmp_path):
     log.events[-2]["Stage Info"]["Failure Reason"] = log.events[-1]["Job Result"]["Exception"]["Message"]
     outcomes = {tag["data-outcome"] for tag in Page(log.write(tmp_path / "log")).having("data-outcome")}
     assert outcomes == {"succeeded", "cancelled"}
+
+
+def test_findings_of_logs_point_at_their_operators():
+    findings = [each for each in report(*LOGS)["findings"] if each["node"] is not None and not each["folded_into"]]
+    marked, fingerprint = set(), None
+    for tag in Page(*LOGS).tags:
+        fingerprint = tag["data-fingerprint"] if tag["tag"] == "details" else fingerprint
+        if "data-op" in tag:
+            marked.add(fingerprint)
+    assert len(findings) > 10 and {each["fingerprint"] for each in findings} <= marked
+
+
+def test_a_line_s_elapsed_time_counts_overlapping_stages_once(tmp_path):
+    log = Log(cores=2, settings={"spark.planlint.run": "1"})
+    for _ in range(2):
+        log.job([task(4000), task(4000)]).wait(-1000)
+    for event in log.events:
+        if event["Event"].endswith("JobStart"):
+            event["Stage Infos"] = [{"Stage ID": event["Stage IDs"][0], "Stage Name": "count at etl.py:7"}]
+    (row,) = [row for row in Page(log.wait(1000).write(tmp_path / "log")).rows if row[-1:] == ["etl.py:7 count"]]
+    assert row[:3] == ["7.0 s", "8.0 s", "16.0 s"]
+
+
+@pytest.mark.parametrize("text", hostile_texts())
+def test_a_log_s_names_add_no_markup(text, tmp_path):
+    def page_of(name):
+        log = Log(spark=name, settings={"spark.sql.shuffle.partitions": name})
+        log.events[2] |= {"App Name": name, "App ID": name}
+        log.batch(Op("LocalTableScan [k#1]"), [task(10)], rows=1, arrival_ms=10)
+        log.events[-1]["progress"]["name"] = name
+        log.add("ExecutorRemoved", {"Executor ID": "1", "Timestamp": log.now, "Removed Reason": name})
+        log.query(Op("LocalTableScan [k#1]"), [task(10)], description=name).job([task(10)], name=name, error=name)
+        return Page(log.write(tmp_path / "log"))
+
+    assert markup(page_of(text)) <= markup(page_of("harmless"))
+
+
+def test_a_failure_that_the_application_survived_is_not_why_it_ended(tmp_path):
+    log = Log().job([task(1000)], error="ValueError: no").job([task(1000)])
+    assert Page(log.write(tmp_path / "log")).outcome == [
+        "Succeeded in 2.0 s, though 1 job failed",
+        "in job 0: ValueError: no",
+    ]
+    log.add("ApplicationEnd", {"Timestamp": log.now, "ExitCode": 3})
+    assert Page(log.write(tmp_path / "log", ends=False)).outcome == ["Failed after 2.0 s", "exit code 3"]
