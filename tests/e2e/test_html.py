@@ -259,3 +259,11 @@ def test_a_failure_that_the_application_survived_is_not_why_it_ended(tmp_path):
     ]
     log.add("ApplicationEnd", {"Timestamp": log.now, "ExitCode": 3})
     assert Page(log.write(tmp_path / "log", ends=False)).outcome == ["Failed after 2.0 s", "exit code 3"]
+
+
+def test_a_query_of_spark_3_3_has_failed_if_one_of_its_jobs_has(tmp_path):
+    log = Log(spark="3.3.1").query(Op("LocalTableScan [k#1]"), [task(1000)])
+    del log.events[-1]["errorMessage"]
+    log.events[-2]["Job Result"] = {"Result": "JobFailed", "Exception": {"Message": "ValueError: no"}}
+    page = Page(log.write(tmp_path / "log"))
+    assert page.outcome == ["Failed after 1.0 s in query 0", "ValueError: no"] and "FAILED: report" in page.text
