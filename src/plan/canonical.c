@@ -26,6 +26,13 @@ static void scan(pl_canonical_op *form, pl_str text, pl_masks *masks) {
         PL_PUSH(form->op->plan->arena, *masks, inside.items[i]);
 }
 
+// A DSv2 source describes itself on a line without a key, so that field's key is no part of the text.
+static pl_str printed_line(const pl_detail *detail, const pl_field *field) {
+    uintptr_t key = (uintptr_t)field->key.ptr;
+    bool has_key = key >= (uintptr_t)detail->label.ptr && key <= (uintptr_t)field->value.ptr;
+    return has_key ? pl_str_between(field->key.ptr, pl_str_end(field->value)) : field->value;
+}
+
 // Whole lines, as some volatiles show only by the word before them. Returns the masks in them.
 static pl_masks scan_operator(pl_canonical_op *form) {
     pl_op *op = form->op;
@@ -36,7 +43,7 @@ static pl_masks scan_operator(pl_canonical_op *form) {
         scan(form, op->label, &masks);
     for (const pl_field *field = op->detail ? op->detail->fields : NULL; field; field = field->next)
         if (!pl_lists_input(field))
-            scan(form, pl_str_between(field->key.ptr, pl_str_end(field->value)), &masks);
+            scan(form, printed_line(op->detail, field), &masks);
     if (!label_is_first)
         scan(form, op->label, &masks);
     return masks;

@@ -298,3 +298,15 @@ def test_isolated_reads_no_settings(tmp_path):
     (tmp_path / "a.plan").write_text(chain(SCAN))
     assert run("diff", "a.plan", "a.plan", cwd=tmp_path).returncode == 2
     assert run("diff", "--isolated", "a.plan", "a.plan", cwd=tmp_path).returncode == 0
+
+
+def test_a_source_that_describes_itself_on_a_bare_line(tmp_path):
+    plan = "== Physical Plan ==\nMicroBatchScan (1)\n\n(1) MicroBatchScan\nOutput [1]: [value#{}L]\nclass a.b.{}\n"
+    for name, text in (
+        ("old", plan.format(1, "Rate")),
+        ("same", plan.format(7, "Rate")),
+        ("new", plan.format(1, "Tail")),
+    ):
+        (tmp_path / name).write_text(text)
+    assert [run("diff", tmp_path / "old", tmp_path / name).returncode for name in ("same", "new")] == [0, 1]
+    assert "class a.b.Rate" in run("normalize", tmp_path / "old").stdout
