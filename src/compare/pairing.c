@@ -16,6 +16,7 @@ typedef enum trait {
     SHAPE, // the plan without its literals
     OUTLINE,
     TABLES,
+    ROWS,    // what messages call them, which is the same for one read of many folders and for a union of those
     REPEATS, // or does not
     STREAM_ID,
     STREAM_SINK,
@@ -52,6 +53,7 @@ static const unsigned PASSES[] = {
     BY(METHOD) | BY(TABLES) | BY(REPEATS),
     BY(OUTLINE) | BY(METHOD),
     BY(METHOD) | BY(TABLES),
+    BY(METHOD) | BY(ROWS),
     BY(IS_STREAM),
     BY(IS_JOB) | BY(LINE),
     BY(IS_JOB) | BY(METHOD),
@@ -94,6 +96,7 @@ static candidate describe(pl_arena *arena, pl_run_part *part) {
     traits[SHAPE] = digest ? pl_hash_int(digest->shape, *part->target != '\0') : 0;
     traits[OUTLINE] = part->plan ? part->plan->outline : 0;
     traits[TABLES] = part->plan ? pl_hash_int(part->plan->tables, digest && digest->is_count) : 0;
+    traits[ROWS] = digest && digest->reads.count ? pl_hash_undated(pl_str_of(digest->rows)) : 0;
     traits[REPEATS] = 1U + (part->rounds > 1);
     traits[IS_JOB] = part->jobs.count ? 1U + part->jobs.items[0]->lists_files : 0;
     traits[RUNS_NO_STAGE] = part->lead && !part->stages.count;

@@ -222,6 +222,21 @@ def test_a_real_run_equals_itself(log):
         assert (part["verdict"], part["old"], part["plan_changes"]) == ("same", part["new"], [])
 
 
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [("union-of-reads", "one-read", "plan"), ("oversized-cluster", "fitted-cluster", "plan")],
+)
+def test_real_runs_before_and_after_a_fix(old, new, cause):
+    result = json.loads(run("compare", "--format", "json", LOGS / f"{old}.zstd", LOGS / f"{new}.zstd").stdout)
+    assert [(query["verdict"], query["causes"][0]) for query in result["queries"]] == [("faster", cause)]
+
+
+def test_real_streams():
+    logs = LOGS / "stream-keeping-up.zstd", LOGS / "stream-behind.zstd"
+    [stream] = json.loads(run("compare", "--format", "json", *logs).stdout)["queries"]
+    assert stream["verdict"] == "slower" and "input" in stream["causes"]
+
+
 def test_a_run_can_be_in_an_archive_or_a_folder(tmp_path):
     (tmp_path / "folder").mkdir()
     nightly().write(tmp_path / "folder" / "application_1")
