@@ -201,3 +201,19 @@ void pl_op_read_statistics(pl_op *op, pl_str statistics) {
         * { return; }
     */
 }
+
+bool pl_lex_is_plain_condition(pl_str text) {
+    const char *cursor = text.ptr, *limit = pl_str_end(text), *marker = NULL;
+    while (cursor < limit) {
+        /*!local:re2c:plain_condition
+            column = [A-Za-z_] [A-Za-z0-9_]* "#" digits "L"?;
+            constant = [A-Za-z0-9_.: -]+;
+            test = "isnotnull(" column ")" | column " IN (" constant ("," constant)* ")"
+                 | "(" column " " ("=" | [<>] "="?) " " constant ")";
+
+            "("* test ")"* (" AND " | " OR " | end) { continue; }
+            *                                       { return false; }
+        */
+    }
+    return true;
+}

@@ -1,4 +1,5 @@
 // Classifies the lines of plan text, and finds the parts of an operator's line.
+#include "base/lanes.h"
 #include "parse/line.h"
 
 /*!include:re2c "span.re" */
@@ -30,19 +31,30 @@ static int number_at(const char *digit, const char *limit) {
     return number;
 }
 
+PL_INLINE pl_lanes is_no_blank(pl_lanes first, pl_lanes second, pl_lanes third) {
+    (void)second, (void)third;
+    return (first != ' ') & (first != '\t');
+}
+
+PL_INLINE pl_lanes ends_rails(pl_lanes first, pl_lanes second, pl_lanes third) {
+    (void)first, (void)third;
+    return (second != ' ') & (second != ':');
+}
+
 static pl_line classify(pl_str text) {
     const char *cursor = text.ptr, *limit = pl_str_end(text), *marker = NULL;
     const char *head = NULL, *body = NULL, *number = NULL;
     /*!stags:re2c format = "const char *@@ = NULL;"; */
     pl_line line = {PL_LINE_TEXT, PL_UNKNOWN, text, {text.ptr, 0}, text};
+    if (*cursor == ' ' || *cursor == '\t')
+        cursor += pl_skip_lanes(text, is_no_blank);
     while (cursor < limit && (*cursor == ' ' || *cursor == '\t'))
         cursor++;
     const char *start = cursor;
     line.head.len = (size_t)(start - text.ptr);
-    // Rails are most of a deep tree's line, and the last level of them tells the rules as much as all.
-    while (limit - cursor > 3 && (cursor[0] == ':' || cursor[0] == ' ') && cursor[1] == ' ' && cursor[2] == ' ' &&
-           (cursor[3] == ':' || cursor[3] == ' '))
-        cursor += 3;
+    // Rails are most of a deep tree's line, and the last byte of them tells the rules as much as all.
+    if (cursor < limit && *cursor == ':')
+        cursor += pl_skip_lanes(pl_str_between(cursor, limit), ends_rails);
     do {
         /*!re2c
             "== Physical Plan =="                            { line.kind = PL_LINE_PHYSICAL; break; }

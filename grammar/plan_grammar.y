@@ -1,5 +1,5 @@
 /* The structure of a text with plans in it. Layout turns lines into these tokens, and indentation into balanced
-   INDENT and DEDENT pairs. A token's line or node lives only until the next token, so each is used at once. */
+   INDENT and DEDENT pairs. A token's node lives only until the next token, so each is used at once. */
 %require "3.8"
 %expect 0
 %define api.pure full
@@ -29,7 +29,7 @@ static void yyerror(const pl_builder *builder, const char *message) {
 %token <opening> ESTIMATES "an optimized logical plan"
 %token <offset> PLAN_END "the end of a plan"
 %token <node> OPERATOR "an operator"
-%token <line> DETAIL "a numbered block" FIELD "a field"
+%token <detail> DETAIL "a numbered block"
 %token <number> SUBQUERY "a subquery section"
 %token <remark> IGNORE "an ignore comment" REFUSED "a plan that cannot be read" DAMAGE "a sign of damage"
 %token <text> EXPLANATION "Photon's explanation" SUMMARY "Gluten's fallback summary"
@@ -79,15 +79,8 @@ sections:
 
 details:
   %empty
-| details header fields
+| details DETAIL  { PL_PUSH(builder->arena, builder->plan->details, $DETAIL); }
 | details DAMAGE  { pl_plan_add_damage(builder->plan, $DAMAGE.offset, $DAMAGE.lacks, $DAMAGE.message); }
-;
-
-header: DETAIL  { pl_build_detail(builder, $DETAIL); } ;
-
-fields:
-  %empty
-| fields FIELD  { pl_build_field(builder, $FIELD); }
 ;
 
 tree: branches  { $$ = pl_close_op($branches); } ;

@@ -5,8 +5,8 @@
     re2c:api:style = free-form;
     re2c:yyfill:enable = 0;
     re2c:define:YYCTYPE = "unsigned char";
-    re2c:define:YYPEEK = "(cursor < limit ? (unsigned char)*cursor : 0)";
-    re2c:define:YYSKIP = "cursor += cursor < limit;";
+    re2c:define:YYPEEK = "(__builtin_expect(cursor < limit, 1) ? (unsigned char)*cursor : 0)";
+    re2c:define:YYSKIP = "if (__builtin_expect(cursor < limit, 1)) cursor++;";
     re2c:define:YYBACKUP = "marker = cursor;";
     re2c:define:YYRESTORE = "cursor = marker;";
     re2c:define:YYBACKUPCTX = "context = cursor;";

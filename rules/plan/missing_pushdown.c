@@ -356,7 +356,9 @@ static void report_refusal(pl_lint *lint, pl_op *scan, const refusal *found) {
 }
 
 static void visit(pl_lint *lint, pl_op *scan) {
-    if (scan->plan->lacks & PL_LACKS_COLUMNS)
+    if ((scan->plan->lacks & PL_LACKS_COLUMNS) ||
+        !(pl_may_have_blocked_condition(scan) ||
+          (!pl_scan_is_plain_parquet(scan) && pl_op_scan(scan)->format == PL_FORMAT_JDBC)))
         return;
     pl_conditions conditions = pl_conditions_above(lint->analysis, scan);
     bool has_wrapped = false;

@@ -34,30 +34,39 @@ typedef struct visit {
     size_t next_input;
 } visit;
 
+void pl_derive_below(pl_analysis *analysis, const pl_op *op, bool **is_derived,
+                     void (*derive)(pl_analysis *analysis, pl_op *op)) {
+    const pl_ops *ops = &analysis->plan->ops;
+    bool *seen = *is_derived = *is_derived ? *is_derived : PL_NEW_ARRAY(analysis->arena, bool, ops->count);
+    PL_VEC(visit) path = {0};
+    for (pl_op *next = ops->items[op->index];;) {
+        // An operator is marked on the way down, so exchanges that claim to reuse each other cannot loop.
+        if (next && !seen[next->index]) {
+            seen[next->index] = true;
+            PL_PUSH(analysis->arena, path, (visit){next, 0});
+        }
+        if (!path.count)
+            return;
+        visit *top = &PL_LAST(path);
+        size_t input = top->next_input++;
+        next = input == top->op->inputs.count ? pl_stands_for(top->op) : pl_op_input(top->op, input);
+        if (input > top->op->inputs.count)
+            derive(analysis, path.items[--path.count].op);
+    }
+}
+
+static void add_to_order(pl_analysis *analysis, pl_op *op) {
+    analysis->bottom_up.items[analysis->bottom_up.count++] = op;
+}
+
 const pl_ops *pl_bottom_up(pl_analysis *analysis) {
     const pl_ops *ops = &analysis->plan->ops;
     if (analysis->bottom_up.count)
         return &analysis->bottom_up;
     analysis->bottom_up = (pl_ops){PL_NEW_ARRAY(analysis->arena, pl_op *, ops->count), 0, ops->count};
-    // An operator is marked on the way down, so exchanges that claim to reuse each other cannot loop.
-    bool *seen = PL_NEW_ARRAY(analysis->arena, bool, ops->count);
-    PL_VEC(visit) path = {0};
-    for (size_t i = ops->count; i-- > 0;) {
-        pl_op *next = ops->items[i];
-        do {
-            if (next && !seen[next->index]) {
-                seen[next->index] = true;
-                PL_PUSH(analysis->arena, path, (visit){next, 0});
-            }
-            if (!path.count)
-                break;
-            visit *top = &PL_LAST(path);
-            size_t input = top->next_input++;
-            next = input == top->op->inputs.count ? pl_stands_for(top->op) : pl_op_input(top->op, input);
-            if (input > top->op->inputs.count)
-                analysis->bottom_up.items[analysis->bottom_up.count++] = path.items[--path.count].op;
-        } while (path.count);
-    }
+    bool *is_added = NULL;
+    for (size_t i = ops->count; i-- > 0;)
+        pl_derive_below(analysis, ops->items[i], &is_added, add_to_order);
     return &analysis->bottom_up;
 }
 

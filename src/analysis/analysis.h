@@ -1,5 +1,5 @@
-// What can be derived about a plan's operators. Each property is derived bottom-up for the whole plan when it is first
-// asked for, and once only. Each has an "unknown" value, which a missing operator (NULL) also gets.
+// What can be derived about a plan's operators. Each property is derived bottom-up when it is first asked for, and once
+// only. Each has an "unknown" value, which a missing operator (NULL) also gets.
 #ifndef PL_ANALYSIS_ANALYSIS_H
 #define PL_ANALYSIS_ANALYSIS_H
 
@@ -21,6 +21,10 @@ typedef struct pl_analysis {
     pl_table_sizes table_sizes;
     bool is_test_data; // its ranges and local tables stand in for tables of any size
     pl_ops bottom_up;
+    struct {
+        bool *properties, *statistics, *tables, *work, *provenance;
+    } is_derived;            // see pl_derive_below
+    const pl_op **estimates; // see estimates.h
     // By operator index; NULL until asked for.
     struct pl_properties *properties;
     struct pl_statistics *statistics;
@@ -44,6 +48,11 @@ pl_analysis *pl_analyze(pl_plan *plan, const pl_table_sizes *table_sizes);
 
 // Every operator, each after all that it reads: its inputs, its cached plan or the exchange that it reuses.
 const pl_ops *pl_bottom_up(pl_analysis *analysis);
+
+// Calls `derive` on `op` and on all below it, in that order too, but never twice on one operator: `*is_derived`, which
+// starts as NULL, marks those that it has had. So a rule that asks about one branch does not pay for the others.
+void pl_derive_below(pl_analysis *analysis, const pl_op *op, bool **is_derived,
+                     void (*derive)(pl_analysis *analysis, pl_op *op));
 
 // The operator whose rows a leaf stands for: a reused exchange's original, or a cache's plan. Otherwise NULL.
 pl_op *pl_stands_for(const pl_op *op);

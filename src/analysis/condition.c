@@ -25,6 +25,10 @@ typedef struct judge {
     pl_condition condition;
 } judge;
 
+static bool runs_python(const pl_op *op) {
+    return pl_op_is(op, PL_OP_PYTHON_UDF) || pl_op_is(op, PL_OP_ARROW_UDF);
+}
+
 // The only column or struct field that `expr` reads, or NULL.
 static const pl_expr *sole_column(pl_arena *arena, const pl_expr *expr) {
     const pl_expr *path = pl_expr_find(expr, pl_is_column_path);
@@ -41,7 +45,7 @@ static pl_reach judge_subject(judge *self, const pl_expr *subject) {
     const pl_expr *column = pl_is_column_path(subject) ? subject : sole_column(self->analysis->arena, subject);
     pl_definition udf =
         self->has_python ? pl_definition_of(self->analysis, condition->filter, column) : (pl_definition){0};
-    if (udf.value && (pl_op_is(udf.op, PL_OP_PYTHON_UDF) || pl_op_is(udf.op, PL_OP_ARROW_UDF))) {
+    if (udf.value && runs_python(udf.op)) {
         subject = udf.value;
         column = sole_column(self->analysis->arena, subject);
         if (pl_definition_of(self->analysis, condition->filter, column).value)
@@ -144,7 +148,7 @@ pl_conditions pl_conditions_above(pl_analysis *analysis, pl_op *scan) {
         // random.
         if (pl_op_is(op, PL_OP_FILTER) && (!is_projected || self.has_python))
             add_terms(&self, op, pl_op_expr(op, PL_CONDITION), &conditions);
-        else if (pl_op_is(op, PL_OP_PYTHON_UDF) || pl_op_is(op, PL_OP_ARROW_UDF))
+        else if (runs_python(op))
             self.has_python = true;
         else if (pl_op_is(op, PL_OP_PROJECT))
             is_projected = true;
@@ -158,6 +162,15 @@ bool pl_is_worth_unblocking(pl_op *scan, const pl_condition *condition) {
     // Where the scan's text is cut, a column without a type may be a partition column after all.
     return condition->reach == PL_REACH_BLOCKED && pl_source_tests(scan, condition->column) &&
            (!scan->cut || pl_type_is_known(pl_scan_column_type(scan, condition->column)));
+}
+
+bool pl_may_have_blocked_condition(pl_op *scan) {
+    pl_op *op = pl_op_consumer(scan);
+    while (pl_op_is(op, PL_OP_FILTER)
+               ? !pl_op_may_hold(op, PL_CONDITION, PL_A_COMPUTATION)
+               : !runs_python(op) && (pl_op_is(op, PL_OP_PROJECT) || pl_op_has(op, PL_IS_PASS_THROUGH)))
+        op = pl_op_consumer(op);
+    return scan->type.engine == PL_ENGINE_PHOTON || pl_op_is(op, PL_OP_FILTER) || runs_python(op);
 }
 
 bool pl_drops_only_nulls(pl_op *filter) {

@@ -25,6 +25,8 @@ typedef struct pl_condition {
 typedef PL_VEC(pl_condition) pl_conditions;
 
 pl_conditions pl_conditions_above(pl_analysis *analysis, pl_op *scan);
+// Whether one of them may be blocked. A no is certain, and spares parsing them.
+bool pl_may_have_blocked_condition(pl_op *scan);
 
 // Whether it is blocked, and the source could test its column if that stood bare.
 bool pl_is_worth_unblocking(pl_op *scan, const pl_condition *condition);

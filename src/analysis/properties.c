@@ -250,19 +250,21 @@ static void derive(const pl_analysis *analysis, pl_op *op, pl_properties *result
     result->required = (pl_distribution){PL_UNKNOWN_DISTRIBUTION};
 }
 
-const pl_properties *pl_properties_of(pl_analysis *analysis, const pl_op *op) {
-    if (op && !analysis->properties) {
-        const pl_ops *order = pl_bottom_up(analysis);
-        analysis->properties = PL_NEW_ARRAY(analysis->arena, pl_properties, order->count);
-        PL_EACH (i, *order) {
-            pl_op *next = order->items[i];
-            PL_EACH (side, next->inputs) {
-                pl_properties *input = &analysis->properties[next->inputs.items[side]->index];
-                input->required = required_by(next, side, input);
-            }
-            analysis->properties[next->index] = NO_PROPERTIES;
-            derive(analysis, next, &analysis->properties[next->index]);
-        }
+static void derive_with_requirements(pl_analysis *analysis, pl_op *op) {
+    PL_EACH (side, op->inputs) {
+        pl_properties *input = &analysis->properties[op->inputs.items[side]->index];
+        input->required = required_by(op, side, input);
     }
+    analysis->properties[op->index] = NO_PROPERTIES;
+    derive(analysis, op, &analysis->properties[op->index]);
+}
+
+const pl_properties *pl_properties_of(pl_analysis *analysis, const pl_op *op) {
+    if (op && !analysis->properties)
+        analysis->properties = PL_NEW_ARRAY(analysis->arena, pl_properties, analysis->plan->ops.count);
+    if (op)
+        pl_derive_below(analysis, op, &analysis->is_derived.properties, derive_with_requirements);
+    if (op && op->parent) // which says what is required of it
+        pl_derive_below(analysis, op->parent, &analysis->is_derived.properties, derive_with_requirements);
     return derived(analysis, op);
 }

@@ -172,13 +172,15 @@ static pl_provenance derive(pl_analysis *analysis, pl_op *op) {
     }
 }
 
+static void note_provenance(pl_analysis *analysis, pl_op *op) {
+    if (!op->superseded)
+        analysis->provenance[op->index] = derive(analysis, op);
+}
+
 const pl_provenance *pl_provenance_of(pl_analysis *analysis, const pl_op *op) {
-    if (op && !analysis->provenance) {
-        const pl_ops *order = pl_bottom_up(analysis);
-        analysis->provenance = PL_NEW_ARRAY(analysis->arena, pl_provenance, order->count);
-        PL_EACH (i, *order)
-            if (!order->items[i]->superseded)
-                analysis->provenance[order->items[i]->index] = derive(analysis, order->items[i]);
-    }
+    if (op && !analysis->provenance)
+        analysis->provenance = PL_NEW_ARRAY(analysis->arena, pl_provenance, analysis->plan->ops.count);
+    if (op)
+        pl_derive_below(analysis, op, &analysis->is_derived.provenance, note_provenance);
     return derived(analysis, op);
 }

@@ -277,17 +277,21 @@ static void drop_ambiguous_sizes(pl_analysis *analysis) {
             PL_PUSH(analysis->arena, analysis->table_sizes, given.items[i]);
 }
 
+static void derive_with_estimate(pl_analysis *analysis, pl_op *op) {
+    derive(analysis, op, analysis->estimates ? analysis->estimates[op->index] : NULL);
+}
+
 const pl_statistics *pl_statistics_of(pl_analysis *analysis, const pl_op *op) {
     if (op && !analysis->statistics) {
-        const pl_ops *order = pl_bottom_up(analysis);
-        const pl_op **estimates = pl_match_estimates(analysis);
-        analysis->statistics = pl_alloc_bytes(analysis->arena, order->count * sizeof(pl_statistics));
-        PL_EACH (i, *order)
+        const pl_ops *ops = &analysis->plan->ops;
+        analysis->estimates = pl_match_estimates(analysis);
+        analysis->statistics = pl_alloc_bytes(analysis->arena, ops->count * sizeof(pl_statistics));
+        PL_EACH (i, *ops)
             analysis->statistics[i] = NO_STATISTICS;
         drop_ambiguous_sizes(analysis);
-        PL_EACH (i, *order)
-            derive(analysis, order->items[i], estimates ? estimates[order->items[i]->index] : NULL);
     }
+    if (op)
+        pl_derive_below(analysis, op, &analysis->is_derived.statistics, derive_with_estimate);
     return derived(analysis, op);
 }
 

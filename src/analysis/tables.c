@@ -23,38 +23,47 @@ static void merge(pl_tables *tables, const pl_tables *more) {
     tables->hash += more->hash;
 }
 
-// `long_names` may be NULL.
-static pl_tables *derive(pl_analysis *analysis, const pl_str *long_names) {
-    const pl_ops *order = pl_bottom_up(analysis);
-    pl_tables *all = PL_NEW_ARRAY(analysis->arena, pl_tables, order->count);
-    PL_EACH (i, *order) {
-        pl_op *op = order->items[i];
-        pl_tables *tables = &all[op->index];
-        if (pl_is_source(op)) {
-            pl_str name = long_names && long_names[op->index].len ? long_names[op->index] : pl_short_name(op);
-            *tables = (pl_tables){.first_source = op, .sources = 1, .hash = pl_hash_str(0, name)};
-            add_name(tables, name);
-        }
-        if (pl_stands_for(op))
-            merge(tables, &all[pl_stands_for(op)->index]);
-        PL_EACH (side, op->inputs)
-            merge(tables, &all[op->inputs.items[side]->index]);
+// `long_name` may be empty.
+static void derive(pl_tables *all, pl_op *op, pl_str long_name) {
+    pl_tables *tables = &all[op->index];
+    if (pl_is_source(op)) {
+        pl_str name = long_name.len ? long_name : pl_short_name(op);
+        *tables = (pl_tables){.first_source = op, .sources = 1, .hash = pl_hash_str(0, name)};
+        add_name(tables, name);
     }
-    return all;
+    if (pl_stands_for(op))
+        merge(tables, &all[pl_stands_for(op)->index]);
+    PL_EACH (side, op->inputs)
+        merge(tables, &all[op->inputs.items[side]->index]);
+}
+
+static void derive_by_short_names(pl_analysis *analysis, pl_op *op) {
+    derive(analysis->tables, op, (pl_str){0});
 }
 
 const pl_tables *pl_tables_of(pl_analysis *analysis, const pl_op *op) {
     static const pl_tables NONE = {0};
-    if (op && !analysis->tables)
-        analysis->tables = derive(analysis, NULL);
-    return op ? &analysis->tables[op->index] : &NONE;
+    if (!op)
+        return &NONE;
+    if (!analysis->tables)
+        analysis->tables = PL_NEW_ARRAY(analysis->arena, pl_tables, analysis->plan->ops.count);
+    pl_derive_below(analysis, op, &analysis->is_derived.tables, derive_by_short_names);
+    return &analysis->tables[op->index];
+}
+
+static pl_tables *derive_by_long_names(pl_analysis *analysis, const pl_str *long_names) {
+    const pl_ops *order = pl_bottom_up(analysis);
+    pl_tables *all = PL_NEW_ARRAY(analysis->arena, pl_tables, order->count);
+    PL_EACH (i, *order)
+        derive(all, order->items[i], long_names[order->items[i]->index]);
+    return all;
 }
 
 static const pl_tables *told_apart(pl_analysis *analysis, const pl_op *op) {
     const pl_tables *by_short_names = pl_tables_of(analysis, op);
     if (op && !analysis->tables_told_apart) {
         const pl_str *long_names = pl_long_names(analysis);
-        analysis->tables_told_apart = long_names ? derive(analysis, long_names) : analysis->tables;
+        analysis->tables_told_apart = long_names ? derive_by_long_names(analysis, long_names) : analysis->tables;
     }
     return op ? &analysis->tables_told_apart[op->index] : by_short_names;
 }

@@ -112,13 +112,15 @@ static pl_work derive(pl_analysis *analysis, pl_op *op) {
     return work;
 }
 
+static void note_work(pl_analysis *analysis, pl_op *op) {
+    analysis->work[op->index] = derive(analysis, op);
+}
+
 const pl_work *pl_work_of(pl_analysis *analysis, const pl_op *op) {
-    if (op && !analysis->work) {
-        const pl_ops *order = pl_bottom_up(analysis);
-        analysis->work = PL_NEW_ARRAY(analysis->arena, pl_work, order->count);
-        PL_EACH (i, *order)
-            analysis->work[order->items[i]->index] = derive(analysis, order->items[i]);
-    }
+    if (op && !analysis->work)
+        analysis->work = PL_NEW_ARRAY(analysis->arena, pl_work, analysis->plan->ops.count);
+    if (op)
+        pl_derive_below(analysis, op, &analysis->is_derived.work, note_work);
     return op ? &analysis->work[op->index] : &NO_WORK;
 }
 

@@ -18,15 +18,14 @@
 
 // AddressSanitizer sees an overrun only if every allocation is its own block.
 #if defined(PL_ASAN) || defined(__SANITIZE_ADDRESS__)
-#define LARGEST_SHARED 0
+static const size_t LARGEST_SHARED = 0;
 #else
-#define LARGEST_SHARED (KEPT_CHUNK / 4)
+static const size_t LARGEST_SHARED = 256 << 10;
 #endif
 
 enum {
     FIRST_CHUNK = 2 << 10, // an event log can have thousands of queries open, each with its arena
     GROWTH = 8,
-    KEPT_CHUNK = 1 << 20, // the largest that a reset keeps; most documents need no more
     HUGE_PAGE = 2 << 20,
     LAST_CHUNK = 4 * HUGE_PAGE,
 };
@@ -77,21 +76,28 @@ static size_t next_shared_size(const pl_arena *arena) {
     return !size ? FIRST_CHUNK : size < LAST_CHUNK ? size * GROWTH : LAST_CHUNK;
 }
 
-void *pl_alloc_bytes(pl_arena *arena, size_t size) {
-    if (size + 1 > LARGEST_SHARED || size == SIZE_MAX)
-        return add_chunk(arena, size, false)->bytes;
-    size_t padded = (size + alignof(int64_t) - 1) & ~(alignof(int64_t) - 1);
-    if (padded >= arena->room) {
-        if (padded > next_shared_size(arena) / 4)
-            return add_chunk(arena, size, false)->bytes;
-        struct pl_chunk *chunk = add_chunk(arena, next_shared_size(arena), true);
-        arena->next = ask_for_huge_pages(chunk);
-        arena->room = (size_t)(chunk->bytes + chunk->size - arena->next);
-    }
+static size_t padded(size_t size) {
+    return (size + alignof(int64_t) - 1) & ~(alignof(int64_t) - 1);
+}
+
+static void *take(pl_arena *arena, size_t size) {
     void *memory = arena->next;
-    arena->next += padded;
-    arena->room -= padded;
+    arena->next += padded(size);
+    arena->room -= padded(size);
     return memory;
+}
+
+__attribute__((cold, noinline)) static void *take_from_new_chunk(pl_arena *arena, size_t size) {
+    if (size >= LARGEST_SHARED || size > next_shared_size(arena) / 4)
+        return add_chunk(arena, size, false)->bytes;
+    struct pl_chunk *chunk = add_chunk(arena, next_shared_size(arena), true);
+    arena->next = ask_for_huge_pages(chunk);
+    arena->room = (size_t)(chunk->bytes + chunk->size - arena->next);
+    return take(arena, size);
+}
+
+void *pl_alloc_bytes(pl_arena *arena, size_t size) {
+    return size < LARGEST_SHARED && padded(size) < arena->room ? take(arena, size) : take_from_new_chunk(arena, size);
 }
 
 void *pl_alloc(pl_arena *arena, size_t count, size_t size) {
@@ -117,7 +123,7 @@ void pl_arena_reset(pl_arena *arena) {
     while (arena->chunks) {
         struct pl_chunk *chunk = arena->chunks;
         arena->chunks = chunk->older;
-        if (!kept && chunk->is_shared && chunk->size <= KEPT_CHUNK)
+        if (!kept && chunk->is_shared)
             kept = chunk;
         else
             free(chunk);

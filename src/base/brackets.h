@@ -15,10 +15,7 @@ PL_INLINE pl_lanes pl_may_change_depth(pl_lanes first, pl_lanes second, pl_lanes
 
 // From `index`, skips what holds no bracket and no cut mark, as far as that is quick.
 static inline size_t pl_skip_to_bracket(pl_str text, size_t index) {
-    size_t lane = sizeof(pl_lanes);
-    for (; lane == sizeof(pl_lanes) && index + sizeof(pl_lanes) + 2 <= text.len; index += lane)
-        lane = pl_first_lane(pl_test_lanes(text.ptr + index, pl_may_change_depth));
-    return index;
+    return index + pl_skip_lanes((pl_str){text.ptr + index, text.len - index}, pl_may_change_depth);
 }
 
 // Whether `text` starts with the "..." by which Spark cuts a value short, leaving its brackets open.

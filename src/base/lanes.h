@@ -22,6 +22,11 @@ PL_INLINE pl_lanes pl_test_lanes(const char *bytes, pl_lane_test *test) {
 
 // The first lane that is set, or 16.
 PL_INLINE size_t pl_first_lane(pl_lanes hits) {
+#ifdef __SSE2__
+    typedef char chars __attribute__((vector_size(16)));
+    unsigned set = (unsigned)__builtin_ia32_pmovmskb128((chars)hits);
+    return set ? (size_t)__builtin_ctz(set) : sizeof hits;
+#else
     uint64_t halves[2];
     memcpy(halves, &hits, sizeof halves);
     if (!(halves[0] | halves[1]))
@@ -29,6 +34,15 @@ PL_INLINE size_t pl_first_lane(pl_lanes hits) {
     uint64_t half = halves[0] ? halves[0] : halves[1];
     int bits = __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? __builtin_ctzll(half) : __builtin_clzll(half);
     return (halves[0] ? 0 : sizeof half) + (size_t)bits / 8;
+#endif
+}
+
+// How many bytes at the start of `text` fail `test`, as far as whole lanes fit. The caller goes on byte by byte.
+PL_INLINE size_t pl_skip_lanes(pl_str text, pl_lane_test *test) {
+    size_t index = 0, lane = sizeof(pl_lanes);
+    for (; lane == sizeof(pl_lanes) && index + sizeof(pl_lanes) + 2 <= text.len; index += lane)
+        lane = pl_first_lane(pl_test_lanes(text.ptr + index, test));
+    return index;
 }
 
 // The text from the first position that passes `test`; empty if none does.

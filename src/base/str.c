@@ -2,8 +2,10 @@
 
 #include <strings.h>
 
+#include "base/lanes.h"
+
 enum {
-    SHORT_TEXT = 256 // in which a search takes less time than memmem needs to set up its table
+    LONG_NEEDLE = 64 // past which only memmem is sure to take linear time
 };
 
 static bool is_blank(char c) {
@@ -20,14 +22,28 @@ int pl_str_compare(pl_str a, pl_str b) {
     return order ? order : (a.len > b.len) - (a.len < b.len);
 }
 
+// Skips the places, sixteen at a time, where the needle's first byte, or its last but one, is not. The
+// very last is often a blank or a quote, as the first is.
+static size_t skip_mismatches(pl_str str, pl_str needle, size_t at) {
+    size_t last = needle.len - 1 - (needle.len > 2), lane = sizeof(pl_lanes);
+    for (pl_lanes firsts, lasts; lane == sizeof firsts && at + last + sizeof lasts <= str.len; at += lane) {
+        memcpy(&firsts, str.ptr + at, sizeof firsts);
+        memcpy(&lasts, str.ptr + at + last, sizeof lasts);
+        lane = pl_first_lane((firsts == (signed char)needle.ptr[0]) & (lasts == (signed char)needle.ptr[last]));
+    }
+    return at;
+}
+
+// Most texts are so short that memmem would take longer to set up its table than this takes in all.
 const char *pl_str_find(pl_str str, const char *needle) {
     size_t length = strlen(needle);
-    if (str.len > SHORT_TEXT || !length)
+    if (length < 2 || length > LONG_NEEDLE)
         return str.len ? memmem(str.ptr, str.len, needle, length) : NULL;
-    for (const char *at; str.len >= length && (at = memchr(str.ptr, *needle, str.len - length + 1));) {
-        if (at[length - 1] == needle[length - 1] && memcmp(at, needle, length) == 0)
-            return at;
-        str = pl_str_between(at + 1, pl_str_end(str));
+    for (size_t at = 0; (at = skip_mismatches(str, (pl_str){needle, length}, at)) + length <= str.len; at++) {
+        const char *first = memchr(str.ptr + at, *needle, str.len - at - length + 1);
+        if (!first || memcmp(first, needle, length) == 0)
+            return first;
+        at = (size_t)(first - str.ptr);
     }
     return NULL;
 }

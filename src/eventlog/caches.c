@@ -74,7 +74,7 @@ static pl_cache *cache_of(pl_eventlog *log, const json_t *rdd, const pl_stage *s
 
 // The only flags that an RDD has are those of its storage level, and "Barrier".
 static bool may_be_persisted(pl_str rdd) {
-    return rdd.len && memmem(rdd.ptr, rdd.len, "true", 4);
+    return pl_str_has(rdd, "true");
 }
 
 void pl_note_stage_rdds(pl_eventlog *log, pl_stage *stage, pl_str rdds) {

@@ -91,6 +91,7 @@ pl_eventlog *pl_eventlog_open(pl_arena *arena, pl_app *app, pl_query_callback *o
     *log = (pl_eventlog){
         .arena = arena,
         .scratch = empty,
+        .workspace = empty,
         .app = app,
         .on_query = on_query,
         .context = context,
@@ -181,6 +182,7 @@ pl_eventlog_result pl_eventlog_close(pl_eventlog *log) {
     else if (!log->result.error)
         log->result.error = log->cut ? "the log is cut off before its first event" : "the log holds no events";
     pl_arena_free(&log->scratch);
+    pl_arena_free(&log->workspace);
     pl_arena_free(&log->line_arena);
     return log->result;
 }

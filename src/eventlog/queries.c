@@ -167,24 +167,26 @@ static void note_sources_and_target(pl_eventlog *log, pl_logged_query *logged, p
     }
 }
 
+// The work is done in memory that all queries share, so that each open one holds only its event and its metrics.
 static void hand_over(pl_eventlog *log, pl_open_query *open) {
-    pl_logged_query logged = {.arena = &open->arena, .query = open->query};
+    pl_logged_query logged = {.arena = &log->workspace, .query = open->query};
     pl_str event = pl_buf_str(&open->plan_event);
     pl_str rest = pl_skim_find(event, "\"physicalPlanDescription\"");
     pl_str description = {0};
     pl_skim_string(&rest, &description);
     pl_str info = pl_skim_find(rest, "\"sparkPlanInfo\""); // where Spark puts it, unless a tool has moved it
-    logged.info = pl_read_plan_info(&open->arena, info.len ? info : pl_skim_find(event, "\"sparkPlanInfo\""),
+    logged.info = pl_read_plan_info(&log->workspace, info.len ? info : pl_skim_find(event, "\"sparkPlanInfo\""),
                                     &open->accumulators);
     note_sources_and_target(log, &logged, description);
     PL_EACH (i, open->query->stages)
-        pl_stage_summarize(&open->arena, open->query->stages.items[i]);
+        pl_stage_summarize(&log->workspace, open->query->stages.items[i]);
     if (log->on_query) {
-        pl_str text = pl_skim_unescape(&open->arena, description);
-        logged.plan_text = pl_hide_secrets(&open->arena, text);
+        pl_str text = pl_skim_unescape(&log->workspace, description);
+        logged.plan_text = pl_hide_secrets(&log->workspace, text);
         logged.unmasked_text = logged.plan_text.ptr == text.ptr ? (pl_str){0} : text;
         log->on_query(log->context, &logged);
     }
+    pl_arena_reset(&log->workspace);
     open->query->trace = NULL;
     pl_arena_reset(&open->arena);
     PL_PUSH(log->arena, log->spare_queries, open);

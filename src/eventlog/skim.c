@@ -9,7 +9,7 @@
 pl_str pl_skim_find(pl_str json, const char *quoted_key) {
     size_t length = strlen(quoted_key);
     const char *found;
-    while (json.len && (found = memmem(json.ptr, json.len, quoted_key, length))) {
+    while ((found = pl_str_find(json, quoted_key))) {
         json = pl_str_between(found + length, pl_str_end(json));
         if (pl_skim_eat(&json, ':'))
             return pl_skim_blanks(json);

@@ -12,7 +12,8 @@
 
 struct pl_eventlog {
     pl_arena *arena;
-    pl_arena scratch; // for one event
+    pl_arena scratch;   // for one event
+    pl_arena workspace; // for one query that has ended
     pl_app *app;
     pl_query_callback *on_query;
     void *context;

@@ -48,27 +48,29 @@ static bool is_v2_scan(pl_str label) {
 }
 
 const char *pl_read_details(pl_feed *feed, const char *end) {
-    bool has_block = false, in_block = false, is_undescribed_scan = false;
+    bool in_block = false, is_undescribed_scan = false;
     pl_line previous = feed->line;
-    pl_str block = {0}; // its label
+    pl_detail *block = NULL;
     while (feed->line.kind != PL_LINE_END && feed->line.kind <= PL_LINE_DETAIL) {
         if (is_undescribed_scan)
             take_as_description(feed);
         pl_line_kind kind = feed->line.kind;
         is_undescribed_scan = kind == PL_LINE_DETAIL ? is_v2_scan(feed->line.rest)
                                                      : is_undescribed_scan && pl_str_is(feed->line.head, "Output");
-        if (kind == PL_LINE_DETAIL ||
-            (kind == PL_LINE_FIELD && (in_block || (has_block && is_spark_field(&feed->line))))) {
+        if (kind == PL_LINE_DETAIL || (kind == PL_LINE_FIELD && (in_block || (block && is_spark_field(&feed->line))))) {
             pl_line line = pl_take_line(feed, PL_LINE_FIELD);
-            pl_feed_token(feed, kind == PL_LINE_DETAIL ? PL_T_DETAIL : PL_T_FIELD, (pl_token_value){.line = &line});
+            if (kind == PL_LINE_DETAIL)
+                pl_feed_token(feed, PL_T_DETAIL,
+                              (pl_token_value){.detail = block = pl_build_detail(&feed->builder, &line)});
+            else
+                pl_build_field(&feed->builder, block, &line);
             end = pl_str_end(line.rest);
-            block = kind == PL_LINE_DETAIL ? line.rest : block;
-            has_block = in_block = true;
+            in_block = true;
             continue;
         }
         // Inside a block, a tree is the text of a cached plan. Outside, or after an adaptive root's, it is the next
         // plan.
-        if (pl_line_is_in_tree(&feed->line) && (!in_block || pl_str_starts(block, "AdaptiveSparkPlan"))) {
+        if (pl_line_is_in_tree(&feed->line) && (!in_block || pl_str_starts(block->label, "AdaptiveSparkPlan"))) {
             feed->line = previous;
             break;
         }

@@ -108,18 +108,17 @@ void pl_host_subquery(pl_builder *builder, int host, pl_op *root) {
         PL_PUSH(builder->arena, parent->inner, root);
 }
 
-void pl_build_detail(pl_builder *builder, const pl_line *line) {
+pl_detail *pl_build_detail(pl_builder *builder, const pl_line *line) {
     pl_detail *detail = PL_NEW(builder->arena, pl_detail);
     detail->id = line->number;
     detail->label = line->rest;
     detail->name = pl_scan_operator_name(line->rest);
     detail->offset = offset_of(builder, pl_str_end(line->head));
     detail->end = offset_of(builder, pl_str_end(line->rest));
-    PL_PUSH(builder->arena, builder->plan->details, detail);
+    return detail;
 }
 
-void pl_build_field(pl_builder *builder, const pl_line *line) {
-    pl_detail *detail = PL_LAST(builder->plan->details);
+void pl_build_field(pl_builder *builder, pl_detail *detail, const pl_line *line) {
     pl_field *field = pl_alloc_bytes(builder->arena, sizeof *field);
     *field = (pl_field){line->head, line->rest, line->number, NULL};
     *(detail->last_field ? &detail->last_field->next : &detail->fields) = field;

@@ -8,7 +8,7 @@
 // The value of a token.
 typedef union pl_token_value {
     const pl_placed *node;
-    const pl_line *line;
+    pl_detail *detail;
     pl_op *op;
     pl_remark remark;
     struct {
@@ -46,7 +46,7 @@ pl_op *pl_close_op(pl_op *parent);
 // Hangs a subquery section under the operator with that number, if there is one.
 void pl_host_subquery(pl_builder *builder, int host, pl_op *root);
 
-void pl_build_detail(pl_builder *builder, const pl_line *line);
-void pl_build_field(pl_builder *builder, const pl_line *line);
+pl_detail *pl_build_detail(pl_builder *builder, const pl_line *line);
+void pl_build_field(pl_builder *builder, pl_detail *detail, const pl_line *line);
 
 #endif

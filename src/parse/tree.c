@@ -9,6 +9,7 @@
 
 enum {
     MAX_INTERRUPTION = 40, // lines of other output in the middle of a tree, such as a stack trace
+    USUAL_LINES = 128,
 };
 
 static void refuse(pl_tree *tree, const char *where, const char *reason) {
@@ -257,6 +258,11 @@ static bool ends_early(const pl_tree *tree) {
 }
 
 void pl_tree_read(pl_tree *tree, const pl_line *first, const char *start, bool is_logical) {
+    if (!tree->lines.items) { // these are large, and growing step by step would copy them again and again
+        tree->lines.capacity = tree->placement.nodes.capacity = USUAL_LINES;
+        tree->lines.items = pl_alloc_bytes(tree->placement.arena, USUAL_LINES * sizeof(pl_tree_line));
+        tree->placement.nodes.items = pl_alloc_bytes(tree->placement.arena, USUAL_LINES * sizeof(pl_placed));
+    }
     tree->placement.strategy = PL_BY_RAILS;
     tree->placement.all_logical = is_logical;
     tree->placement.nodes.count = tree->lines.count = tree->last_subtree = 0;

@@ -42,6 +42,9 @@ bool pl_take_join_tags(pl_str *rest);
 // PL_ROLE_COUNT.
 pl_role pl_field_role(pl_str key);
 
+// Whether a condition only tests bare columns against constants or null. A yes is certain.
+bool pl_lex_is_plain_condition(pl_str text);
+
 // Of several arguments in one role, the first counts. Returns that one.
 pl_argument *pl_add_argument(pl_op *op, pl_role role, pl_str text);
 

@@ -261,7 +261,8 @@ bool pl_op_may_hold(pl_op *op, pl_role role, pl_content content) {
         [PL_A_SEDONA_CALL] = "**org.",
         [PL_AN_ELISION] = " more field",
     };
-    return pl_str_has(pl_op_argument_text(op, role), MARKS[content]);
+    pl_str text = pl_op_argument_text(op, role);
+    return content == PL_A_COMPUTATION ? !pl_lex_is_plain_condition(text) : pl_str_has(text, MARKS[content]);
 }
 
 const pl_field *pl_op_fields(pl_op *op) {

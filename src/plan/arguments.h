@@ -132,6 +132,7 @@ typedef enum pl_content {
     PL_A_PRUNING_SUBQUERY,
     PL_A_BLOOM_FILTER,
     PL_A_SEDONA_CALL, // which prints no arguments
+    PL_A_COMPUTATION, // in a condition: anything but a test of a bare column against a constant
     PL_AN_ELISION,    // "... 3 more fields"
 } pl_content;
 

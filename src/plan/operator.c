@@ -74,7 +74,7 @@ static const struct {
 
 // Sorted by name. An engine's operator needs a row only if it differs from Spark's by more than the engine's affix.
 static const struct row {
-    const char *name;
+    char name[48];
     pl_kind kind;
     pl_engine engine;
     const char *lists; // when they are not the kind's
@@ -343,20 +343,25 @@ static const struct {
     {"Columnar", "", PL_ENGINE_GLUTEN},
 };
 
+// The first eight bytes, as a number that sorts as they do.
+static uint64_t first_bytes(const char *name) {
+    uint64_t word;
+    memcpy(&word, name, sizeof word);
+    return __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? __builtin_bswap64(word) : word;
+}
+
+// Every line of every tree is looked up, so the search compares numbers and not strings.
 static const struct row *find_row(pl_str name) {
-    size_t low = 0, high = PL_COUNT(OPERATORS);
-    while (name.len && low < high) {
-        size_t middle = (low + high) / 2, same = 0;
-        const char *candidate = OPERATORS[middle].name;
-        while (same < name.len && candidate[same] && candidate[same] == name.ptr[same])
-            same++;
-        if (same == name.len && !candidate[same])
-            return &OPERATORS[middle];
-        if (same < name.len && candidate[same] < name.ptr[same])
-            low = middle + 1;
-        else
-            high = middle;
-    }
+    char padded[sizeof OPERATORS[0].name] = {0};
+    if (!name.len || name.len >= sizeof padded)
+        return NULL;
+    uint64_t key = first_bytes(memcpy(padded, name.ptr, name.len));
+    const struct row *row = OPERATORS;
+    for (size_t count = PL_COUNT(OPERATORS); count > 1; count -= count / 2)
+        row += first_bytes(row[count / 2 - 1].name) < key ? count / 2 : 0;
+    for (; row < OPERATORS + PL_COUNT(OPERATORS) && first_bytes(row->name) == key; row++)
+        if (memcmp(row->name, padded, sizeof padded) == 0)
+            return row;
     return NULL;
 }
 

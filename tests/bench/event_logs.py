@@ -1,8 +1,8 @@
 """Write a large event log for the benchmark.
 
-    python3 event_logs.py OUT [--shape tasks|queries|plans] [--codec plain|zstd|lz4|snappy|gzip] [--megabytes N]
+    python3 event_logs.py OUT [--shape tasks|queries|batches|plans] [--codec plain|zstd|lz4|snappy|gzip] [--megabytes N]
 
-`tasks` and `queries` repeat the jobs of a log from the corpus with fresh ids and later times; `plans` has few tasks
+`tasks`, `queries` and `batches` repeat the jobs of a real log with fresh ids and later times; `plans` has few tasks
 and plans of a thousand operators. The codecs frame their output as Spark's do, through the system's libraries.
 """
 
@@ -27,8 +27,8 @@ SQL = "org.apache.spark.sql.execution.ui.SparkListenerSQL"
 BLOCK = 32 << 10
 # What stands before each id or instant that a copy must move. Driver updates are pairs of an id and a value.
 MOVED = re.compile(
-    rb'("(?:Job ID|Stage ID|Task ID|RDD ID|executionId|rootExecutionId|accumulatorId|ID)":'
-    rb'|"spark\.sql\.execution\.(?:root\.)?id":"|"accumUpdates":\[\[|\],\['
+    rb'("(?:Job ID|Stage ID|Task ID|RDD ID|executionId|rootExecutionId|accumulatorId|batchId|ID)":'
+    rb'|"spark\.sql\.execution\.(?:root\.)?id":"|batch = |"accumUpdates":\[\[|\],\['
     rb'|"(?:Submission Time|Completion Time|Launch Time|Finish Time|Timestamp|time)":)(\d+)'
     rb'|("Stage IDs":\[)([\d,]+)'
 )
@@ -150,6 +150,7 @@ def snappy(text: Iterable[bytes]) -> Iterator[bytes]:
 SHAPES: dict[str, Callable[[int], Iterable[bytes]]] = {
     "tasks": functools.partial(repeat, LOGS / "eventlog_v2_small-files-tiny-tasks"),
     "queries": functools.partial(repeat, LOGS / "aqe-join-change.zstd"),
+    "batches": functools.partial(repeat, Path(__file__).with_name("stream.zstd")),
     "plans": plans,
 }
 CODECS: dict[str, Callable[[Iterable[bytes]], Iterable[bytes]]] = {

@@ -7,7 +7,8 @@ import random
 import re
 from collections.abc import Callable
 
-from made_up import Maker, deep, explain, wide
+from made_up import Maker, explain, wide
+from support import CORPUS
 
 
 def warehouse_query(seed: int, formatted: bool = True) -> str:
@@ -39,10 +40,9 @@ def notebook(seed: int) -> str:
     return json.dumps({"cells": [{"cell_type": "code", "outputs": [output]}]}, indent=1)
 
 
-def on_comet(seed: int) -> str:
-    return re.sub(
-        r"\b(?=(Project|Filter|HashAggregate|Exchange|Sort|Scan|Broadcast\w+Join)\b)", "Comet", warehouse_query(seed)
-    )
+def small_plans() -> list[str]:
+    """What real Spark printed for the corpus: about 1.5 KB each, and many have a fault."""
+    return [path.read_text() for path in sorted(CORPUS.glob("*/*.txt"))]
 
 
 def huge_line(values: int) -> str:
@@ -64,16 +64,12 @@ FOLDERS: dict[str, Callable[[int], str]] = {
     "formatted": warehouse_query,
     "simple": lambda seed: warehouse_query(seed, False),
     "extended": extended,
-    "on Comet": on_comet,
     "in log4j lines": logged,
     "in notebooks": notebook,
 }
 
-# Each with the size to start from. A tree's text grows with the square of its depth, so there the text grows tenfold.
 GROWING: dict[str, tuple[Callable[[int], str], int, int]] = {
-    "wide plan, operators": (lambda operators: explain(wide(operators // 6)), 2_400, 24_000),
-    "deep plan, levels": (lambda levels: explain(deep(levels)), 3_100, 10_000),
-    "one huge line, values": (huge_line, 100_000, 1_000_000),
-    "plans in one file": (lambda plans: "".join(map(warehouse_query, range(plans))), 300, 3_000),
-    "driver log with one plan, MB": (driver_log, 20, 200),
+    "Plans in one file": (lambda plans: "".join(map(warehouse_query, range(300))) * (plans // 300), 300, 3_000),
+    "Operators in one plan": (lambda operators: explain(wide(operators // 6)), 2_400, 24_000),
+    "Values in one line": (huge_line, 100_000, 1_000_000),
 }

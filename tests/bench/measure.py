@@ -12,7 +12,8 @@ from pathlib import Path
 
 Command = Sequence["str | Path"]
 ENVIRONMENT = {**os.environ, "LC_ALL": "C"}
-SECONDS_A_COMPARISON = 1.5
+SECONDS_A_COMPARISON = 1.0
+SECONDS_OF_ONE_ROUND = 4  # a round this long is steady enough by itself
 
 
 @dataclass(frozen=True)
@@ -34,8 +35,10 @@ def once(command: Command) -> Cost:
 
 def compare(*commands: Command) -> list[Cost]:
     """Median costs. The commands take turns, so that other load on the machine weighs on all alike."""
-    first_round = sum(once(command).wall for command in commands)
-    rounds = [[once(command) for command in commands] for _ in range(max(3, int(SECONDS_A_COMPARISON / first_round)))]
+    first_round = [once(command) for command in commands]
+    seconds = sum(cost.wall for cost in first_round)
+    count = 0 if seconds > SECONDS_OF_ONE_ROUND else max(3, int(SECONDS_A_COMPARISON / seconds))
+    rounds = [[once(command) for command in commands] for _ in range(count)] or [first_round]
     return [
         Cost(statistics.median(cost.wall for cost in costs), statistics.median(cost.cpu for cost in costs))
         for costs in zip(*rounds)

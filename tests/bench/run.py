@@ -1,17 +1,19 @@
 """Times planlint against `cat` and `wc -w` in the same run, and prints the tables of docs/performance.md.
 
-run.py PLANLINT [SECTION...]
+run.py [--update] PLANLINT [SECTION...]
 """
 
 from __future__ import annotations
 
+import argparse
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "e2e"))
@@ -25,10 +27,9 @@ from measure import Command, compare, peak_mib
 
 Row = list[str]
 CAT, WC = str(shutil.which("cat")), str(shutil.which("wc"))
-COMMANDS = [
-    *(f"check --format {name}" for name in ("full", "short", "json", "jsonl", "github", "sarif", "html")),
-    *(f"tree --format {name}" for name in ("text", "json", "dot", "html")),
-]
+ROOT = Path(__file__).resolve().parents[2]
+PAGE = ROOT / "docs" / "performance.md"
+MB = 10**6
 
 
 def ms(seconds: float) -> str:
@@ -46,69 +47,73 @@ def against_wc(label: str, command: Command, files: list[Path]) -> Row:
     return [label, f"{megabytes:,.1f}", ms(ours.cpu), f"{ours.cpu / theirs.cpu:.2f}", f"{peak_mib(command):.0f} MiB"]
 
 
+def repeated(path: Path, text: str, size: int) -> Path:
+    with path.open("wb") as file:
+        file.writelines([text.encode()] * (size // len(text)))
+    return path
+
+
 def one_plan(planlint: Path, scratch: Path) -> Iterator[Row]:
     yield ["One 5 KB plan", "Wall time", "Times `cat`"]
-    texts = sorted((inputs.warehouse_query(seed) for seed in range(0, 400, 5)), key=lambda text: abs(len(text) - 5000))
-    plan, other = written(scratch / "a.plan", texts[0]), written(scratch / "b.plan", texts[1])
-    for words, files in [*((words, [plan]) for words in [*COMMANDS, "normalize"]), ("diff", [plan, other])]:
-        ours, theirs = compare([planlint, *words.split(), *files], [CAT, *files])
+    text = min((inputs.warehouse_query(seed) for seed in range(0, 400, 5)), key=lambda text: abs(len(text) - 5000))
+    plan = written(scratch / "a.plan", text)
+    for words in ("check", "check --format sarif", "tree"):
+        ours, theirs = compare([planlint, *words.split(), plan], [CAT, plan])
         yield [f"`{words}`", ms(ours.wall), f"{ours.wall / theirs.wall:.1f}"]
 
 
-def many_plans(planlint: Path, scratch: Path) -> Iterator[Row]:
+def folders(planlint: Path, scratch: Path) -> Iterator[Row]:
     yield ["A folder of plans", "MB", "CPU", "Times `wc -w`", "Memory"]
-
-    def timed(label: str, make: Callable[[int], str], count: int, commands: list[str]) -> Iterator[Row]:
+    kinds = {label: [make(seed) for seed in range(300)] for label, make in inputs.FOLDERS.items()}
+    kinds["small ones from the corpus"] = inputs.small_plans()
+    for label, texts in kinds.items():
         folder = Path(tempfile.mkdtemp(dir=scratch))
-        texts = [make(seed) for seed in range(300)]
-        files = [written(folder / f"q{n}.plan", texts[n % len(texts)]) for n in range(count)]
-        for words in commands:
-            yield against_wc(f"{count:,} {label}, `{words}`", [planlint, *words.split(), folder], files)
-
-    for label, make in inputs.FOLDERS.items():
-        yield from timed(label, make, 300, COMMANDS if label == "formatted" else ["check"])
-    yield from timed("formatted", inputs.warehouse_query, 10_000, ["check"])
+        files = [written(folder / f"q{n}.plan", text) for n, text in enumerate(texts)]
+        yield against_wc(f"{len(files):,} {label}", [planlint, folder], files)
 
 
-def large_plan(planlint: Path, scratch: Path) -> Iterator[Row]:
-    yield ["One plan of 2,400 operators", "MB", "CPU", "Times `wc -w`", "Memory"]
-    plan, other = written(scratch / "a.plan", explain(wide(400))), written(scratch / "b.plan", explain(wide(399)))
-    for words in ("check", "check --format html", "tree", "tree --format json", "normalize"):
-        yield against_wc(f"`{words}`", [planlint, *words.split(), plan], [plan])
-    yield against_wc("`diff`", [planlint, "diff", plan, other], [plan, other])
-
-
-def growth(planlint: Path, scratch: Path) -> Iterator[Row]:
-    yield ["`check` on", "Sizes", "Bytes grow", "CPU", "CPU grows", "Memory", "Memory grows"]
-    for label, (make, *sizes) in inputs.GROWING.items():
-        files = [written(scratch / f"{n}.txt", make(size)) for n, size in enumerate(sizes)]
-        small, large = compare(*([planlint, file] for file in files))
-        least, most = (peak_mib([planlint, file]) for file in files)
-        longer = files[1].stat().st_size / files[0].stat().st_size
-        spans = f"{sizes[0]:,} to {sizes[1]:,}"
-        yield [
-            label,
-            spans,
-            f"{longer:.1f}",
-            ms(large.cpu),
-            f"{large.cpu / small.cpu:.1f}",
-            f"{most:.0f} MiB",
-            f"{most / least:.1f}",
-        ]
+def long_texts(planlint: Path, scratch: Path) -> Iterator[Row]:
+    yield ["One long text", "MB", "CPU", "Times `wc -w`", "Memory"]
+    path = written(scratch / "text", explain(wide(400)))
+    yield against_wc("A plan of 2,400 operators", [planlint, path], [path])
+    repeated(path, "".join(map(inputs.warehouse_query, range(300))), 100 * MB)
+    yield against_wc("Formatted plans", [planlint, path], [path])
+    repeated(path, "".join(inputs.small_plans()), 30 * MB)
+    yield against_wc("Small plans, as JSON", [planlint, "--format=json", path], [path])
+    repeated(path, inputs.driver_log(10), 2000 * MB)
+    yield against_wc("A driver log with a plan in every 10 MB", [planlint, path], [path])
 
 
 def logs(planlint: Path, scratch: Path) -> Iterator[Row]:
-    yield ["A 300 MB event log", "MB", "CPU", "Times `wc -w`", "Memory"]
+    yield ["An event log, mostly of", "MB", "CPU", "Times `wc -w`", "Memory"]
     plain, packed = scratch / "plain", scratch / "packed"
-    for shape in event_logs.SHAPES:
-        event_logs.write_log(plain, shape, "plain", 300 * 10**6)
-        yield against_wc(f"mostly {shape}, `check`", [planlint, plain], [plain])
-        if shape != "tasks":
-            continue
-        yield against_wc("mostly tasks, `summary`", [planlint, "summary", plain], [plain])
-        for codec in (codec for codec in event_logs.CODECS if codec != "plain"):
-            event_logs.write_log(packed, shape, codec, 300 * 10**6)
-            yield against_wc(f"mostly tasks, {codec}, `check`", [planlint, packed], [plain])
+    labels = {"tasks": "Tasks", "queries": "Small queries", "batches": "Micro-batches", "plans": "Large plans"}
+    for shape, label in labels.items():
+        event_logs.write_log(plain, shape, "plain", 200 * MB)
+        yield against_wc(label, [planlint, plain], [plain])
+        if shape == "tasks":
+            event_logs.write_log(packed, shape, "zstd", 200 * MB)
+            yield against_wc("Tasks, in zstd", [planlint, packed], [plain])
+
+
+def comparison(planlint: Path, scratch: Path) -> Iterator[Row]:
+    yield ["`compare` on two 100 MB logs, mostly of", "CPU", "Times `check` of both", "Memory"]
+    old, new = scratch / "old", scratch / "new"
+    for shape, label in {"tasks": "Tasks", "queries": "Small queries"}.items():
+        event_logs.write_log(old, shape, "plain", 100 * MB)
+        event_logs.write_log(new, shape, "plain", 105 * MB)
+        command: Command = [planlint, "compare", old, new]
+        ours, both = compare(command, [planlint, "check", old, new])
+        yield [label, ms(ours.cpu), f"{ours.cpu / both.cpu:.2f}", f"{peak_mib(command):.0f} MiB"]
+
+
+def growth(planlint: Path, scratch: Path) -> Iterator[Row]:
+    yield ["Ten times the input", "Sizes", "CPU grows", "Memory of the larger"]
+    for label, (make, *sizes) in inputs.GROWING.items():
+        files = [written(scratch / f"{n}.txt", make(size)) for n, size in enumerate(sizes)]
+        small, large = compare(*([planlint, file] for file in files))
+        spans = f"{sizes[0]:,} to {sizes[1]:,}"
+        yield [label, spans, f"{large.cpu / small.cpu:.1f}", f"{peak_mib([planlint, files[1]]):.0f} MiB"]
 
 
 def clients(planlint: Path, scratch: Path) -> Iterator[Row]:
@@ -145,18 +150,37 @@ def recorder(planlint: Path, scratch: Path) -> Iterator[Row]:
                 yield [label, Path(root).name, ms(cost["recorder"]), ms(cost["all"]), share, size]
 
 
-SECTIONS = {
-    section.__name__: section for section in (one_plan, many_plans, large_plan, growth, logs, clients, recorder)
-}
+USUAL = (one_plan, folders, long_texts, logs, comparison, growth, clients)
+SECTIONS = {section.__name__: section for section in (*USUAL, recorder)}
 
 
-def main(planlint: str, *names: str) -> None:
-    for name in names or SECTIONS:
+def table(rows: Iterator[Row]) -> str:
+    head, *body = rows
+    return "".join(f"| {' | '.join(row)} |\n" for row in [head, ["---"] * len(head), *body])
+
+
+def update_page(new: str) -> None:
+    """Replaces the table that has the same first line."""
+    old = re.compile("(?m)^" + re.escape(new.partition("\n")[0]) + r"\n(?:\|.*\n)+")
+    page, count = old.subn(lambda _: new, PAGE.read_text())
+    if count != 1:
+        raise LookupError(f"{PAGE} has no such table")
+    PAGE.write_text(page)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description="Time planlint.")
+    parser.add_argument("--update", action="store_true", help="also write the tables into docs/performance.md")
+    parser.add_argument("planlint", type=Path)
+    parser.add_argument("sections", nargs="*", help=f"of {', '.join(SECTIONS)}; by default all but the last")
+    args = parser.parse_args()
+    for section in [SECTIONS[name] for name in args.sections] or USUAL:
         with tempfile.TemporaryDirectory() as scratch:
-            for index, row in enumerate(SECTIONS[name](Path(planlint).resolve(), Path(scratch))):
-                print(f"| {' | '.join(row)} |" + ("" if index else "\n" + "| --- " * len(row) + "|"), flush=True)
-        print()
+            measured = table(section(args.planlint.resolve(), Path(scratch)))
+        print(measured, flush=True)
+        if args.update:
+            update_page(measured)
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    main()

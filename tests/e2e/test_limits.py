@@ -5,6 +5,7 @@ import re
 import resource
 import subprocess
 
+import made_logs
 import pytest
 from made_up import Maker, explain, wide
 from support import BINARY, report, run
@@ -90,3 +91,13 @@ def test_diff_out_of_memory_is_still_json(tmp_path):
     done = run("diff", "--format", "json", path, path, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, cap))
     assert done.returncode == 2
     assert [error["message"] for error in json.loads(done.stdout)["errors"]] == ["out of memory"]
+
+
+@pytest.mark.skipif(b"__asan_init" in BINARY.read_bytes(), reason="AddressSanitizer cannot start under a memory cap")
+def test_unfinished_queries_take_little_memory(tmp_path):
+    log = made_logs.Log()
+    for _ in range(2_000):
+        log.query(made_logs.scan("orders", "id#1", rows=5)).events.pop()
+    cap = (64 * MIB, 64 * MIB)
+    done = run(log.write(tmp_path / "log"), preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, cap))
+    assert "2,000 plans" in done.stdout
