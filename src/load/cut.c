@@ -66,7 +66,8 @@ static bool reads_alike(const pl_source *source, size_t cut, pl_extent first) {
         return true;
     pl_source rest;
     pl_outline outline;
-    pl_source_open_part(&rest, source->arena, pl_str_drop(source->file, cut), 0);
+    pl_str near = pl_str_take(source->file, pl_source_file_offset(source, first.end) + MARGIN_BYTES);
+    pl_source_open_part(&rest, source->arena, pl_str_drop(near, cut), 0);
     pl_parse_part(source->arena, rest.text, &outline);
     PL_EACH (i, outline.extents)
         if (pl_str_equal(text_of(&rest, outline.extents.items[i]), text_of(source, first)) &&
@@ -76,13 +77,15 @@ static bool reads_alike(const pl_source *source, size_t cut, pl_extent first) {
     return false;
 }
 
-size_t pl_find_cut(const pl_source *source, const pl_outline *outline) {
-    for (size_t margin = MARGIN_BYTES; margin < source->file.len && !source->ends_in_hunk;) {
-        size_t cut = line_start(source, source->file.len - margin);
+size_t pl_find_cut(const pl_source *source, const pl_outline *outline, size_t latest) {
+    if (source->file.len <= MARGIN_BYTES || source->ends_in_hunk)
+        return 0;
+    size_t cut = latest < source->file.len - MARGIN_BYTES ? latest : source->file.len - MARGIN_BYTES;
+    for (size_t step = MARGIN_BYTES;; step *= 2) {
+        cut = line_start(source, cut);
         const pl_extent *first = avoid_extents(source, outline, &cut);
         if (!cut || !first || reads_alike(source, cut, *first))
             return cut;
-        margin = 2 * (source->file.len - cut);
+        cut = cut > step ? cut - step : 0;
     }
-    return 0;
 }

@@ -12,6 +12,7 @@ bool pl_is_one_document(pl_str start);
 bool pl_is_one_unfinished_plan(pl_str lines);
 
 // The start of a line in the source's file, before which all plans are complete; 0 if there is no such line.
-size_t pl_find_cut(const pl_source *source, const pl_outline *outline);
+// It is not after `latest`, an offset in that file.
+size_t pl_find_cut(const pl_source *source, const pl_outline *outline, size_t latest);
 
 #endif

@@ -9,6 +9,9 @@
 
 enum {
     WINDOW_BYTES = 1 << 20,
+    // Linting a tiny plan takes a hundred times its size, so a text of those gets smaller windows.
+    MAX_PLANS = 2000,
+    SMALL_WINDOW_BYTES = WINDOW_BYTES / 4,
     PAST_LIMIT = PL_MAX_TEXT_BYTES + 1,
 };
 
@@ -23,7 +26,7 @@ pl_windows pl_windows_open(pl_loading *loading, pl_str start, int64_t size, pl_b
     const pl_arena *arena = loading->checked->arena;
     bool is_whole = !loading->options.on_part || pl_is_one_document(start);
     return (pl_windows){
-        is_whole ? PAST_LIMIT : WINDOW_BYTES,
+        is_whole ? PAST_LIMIT : SMALL_WINDOW_BYTES,
         is_whole && size > PL_MAX_TEXT_BYTES,
         loading,
         bytes,
@@ -131,7 +134,12 @@ static size_t take_window(pl_windows *self) {
     if (self->is_whole || (self->wanted < PL_MAX_TEXT_BYTES && pl_is_one_unfinished_plan(lines)) ||
         !read_window(self, &self->scratch, lines, &read) || is_traced(&read))
         return 0;
-    size_t cut = pl_find_cut(read.source, &read.outline);
+    size_t plans = read.outline.extents.count;
+    self->is_dense = (uint64_t)plans * WINDOW_BYTES > (uint64_t)MAX_PLANS * lines.len;
+    if (!self->is_dense && !self->lines_before && self->wanted < WINDOW_BYTES)
+        return 0; // the text may yet fit in one window, which keeps all its findings in order
+    size_t latest = plans > MAX_PLANS ? pl_source_file_offset(read.source, read.outline.extents.items[MAX_PLANS].start) : SIZE_MAX;
+    size_t cut = pl_find_cut(read.source, &read.outline, latest);
     if (!cut)
         return 0;
     end_at(&read, cut);
@@ -145,6 +153,14 @@ static size_t take_window(pl_windows *self) {
     return (size_t)(read.source->file.ptr - lines.ptr) + cut;
 }
 
+// At least half of a window is new, which keeps the time linear. Among tiny plans, each cut has made headway anyway.
+static size_t next_size(const pl_windows *self, size_t done) {
+    size_t usual = self->is_dense ? SMALL_WINDOW_BYTES : WINDOW_BYTES, twice_the_rest = 2 * (self->wanted - done);
+    if (twice_the_rest < usual || (done && self->is_dense))
+        return usual;
+    return twice_the_rest < PL_MAX_TEXT_BYTES ? twice_the_rest : PAST_LIMIT;
+}
+
 bool pl_windows_advance(pl_windows *self) {
     pl_buf *bytes = self->bytes;
     while (!self->is_too_large && bytes->len >= self->wanted) {
@@ -153,9 +169,7 @@ bool pl_windows_advance(pl_windows *self) {
         if (done)
             memmove(bytes->ptr, bytes->ptr + done, bytes->len -= done);
         self->is_too_large = !done && self->wanted == PAST_LIMIT;
-        // At least half of each window is new, which keeps the time linear.
-        size_t wanted = 2 * (self->wanted - done);
-        self->wanted = wanted < WINDOW_BYTES ? WINDOW_BYTES : wanted < PL_MAX_TEXT_BYTES ? wanted : PAST_LIMIT;
+        self->wanted = next_size(self, done);
     }
     return !self->is_too_large;
 }

@@ -21,6 +21,7 @@ typedef struct pl_windows {
     pl_map earlier;   // how many findings so far have had each first fingerprint
     size_t lines_before;
     bool is_whole; // it is not to be cut
+    bool is_dense; // the last window was full of tiny plans
     bool may_lack_plans, has_plans, has_unread_events;
     pl_held_remark absence; // why no plan was found
     pl_held_remark loose_ends[PL_LOOSE_END_COUNT];

@@ -18,6 +18,7 @@ MIB = 1 << 20
 PLANS = [path.read_text() for path in sorted(CORPUS.glob("*/*.txt"))]
 FAULTY = case("missing-pushdown_cast-to-string_bad", "simple").read_text()
 LOGICAL = case("missing-pushdown_cast-to-string_bad", "extended").read_text().partition("== Physical Plan ==")[0]
+TINY = "== Physical Plan ==\nCartesianProduct\n:- Scan ExistingRDD[a#1]\n+- Scan ExistingRDD[b#2]\n\n"
 STAMP = "26/03/14 09:15:02 INFO "
 under_a_memory_cap = pytest.mark.skipif(
     b"__asan_init" in BINARY.read_bytes(), reason="AddressSanitizer cannot start under a memory cap"
@@ -187,7 +188,7 @@ def test_a_long_list_of_what_was_not_checked(name):
 @pytest.mark.parametrize("name", ["full", "json"])
 def test_memory_does_not_grow_with_the_text(tmp_path, name):
     path = tmp_path / "plans.txt"
-    path.write_text(corpus_text("bare", 2, MIB) * 10 + noise(60 * MIB))
+    path.write_text(corpus_text("bare", 2, MIB) * 10 + TINY * 12_000 + noise(60 * MIB))
     cap = (64 * MIB, 64 * MIB)
     done = subprocess.run(
         [BINARY, "--format", name, path],

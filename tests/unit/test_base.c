@@ -51,12 +51,25 @@ TEST(vectors_and_maps_keep_what_was_put_in) {
     assert_null(pl_map_get(&map, 1));
 }
 
+TEST(a_search_finds_what_strstr_does) {
+    uint64_t seed = 1;
+    for (int round = 0; round < 20000; round++) {
+        char text[100] = {0}, needle[8] = {0};
+        for (size_t i = random_below(&seed, sizeof text); i-- > 0;)
+            text[i] = "ab\xe9"[random_below(&seed, 3)];
+        for (size_t i = 1 + random_below(&seed, sizeof needle - 1); i-- > 0;)
+            needle[i] = "ab\xe9"[random_below(&seed, 3)];
+        assert_ptr_equal(pl_str_find(pl_str_of(text), needle), strstr(text, needle));
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(sizes_read_as_spark_spells_them),
         cmocka_unit_test(numbers_are_written_for_people),
         cmocka_unit_test(integers_do_not_overflow),
         cmocka_unit_test(control_characters_are_spelled_out),
+        cmocka_unit_test(a_search_finds_what_strstr_does),
         cmocka_unit_test(vectors_and_maps_keep_what_was_put_in),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
