@@ -41,3 +41,17 @@ void **pl_map_slot(pl_arena *arena, pl_map *map, uint64_t key) {
     }
     return &entry->value;
 }
+
+void pl_map_remove(pl_map *map, uint64_t key) {
+    if (!pl_map_get(map, key))
+        return;
+    size_t mask = map->capacity - 1, index = (size_t)(probe(map, key) - map->entries);
+    map->entries[index].value = NULL;
+    map->count--;
+    // The entries after it may have been pushed past it, so each finds its place again.
+    while (map->entries[index = (index + 1) & mask].value) {
+        struct pl_map_entry moved = map->entries[index];
+        map->entries[index].value = NULL;
+        *probe(map, moved.key) = moved;
+    }
+}

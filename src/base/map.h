@@ -19,4 +19,7 @@ void pl_map_reserve(pl_arena *arena, pl_map *map, size_t count);
 // Where the key's value is kept; it holds NULL for a new key. The next call may move it.
 void **pl_map_slot(pl_arena *arena, pl_map *map, uint64_t key);
 
+// Storing NULL in its slot would hide the keys that collided with it.
+void pl_map_remove(pl_map *map, uint64_t key);
+
 #endif

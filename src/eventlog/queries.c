@@ -190,7 +190,7 @@ static void hand_over(pl_eventlog *log, pl_open_query *open) {
     open->query->trace = NULL;
     pl_arena_reset(&open->arena);
     PL_PUSH(log->arena, log->spare_queries, open);
-    *pl_map_slot(log->arena, &log->open_queries, (uint64_t)open->query->id) = NULL;
+    pl_map_remove(&log->open_queries, (uint64_t)open->query->id);
 }
 
 bool pl_on_query_end(pl_eventlog *log, pl_str line) {

@@ -82,7 +82,7 @@ static void load_folder(archive *self, folder *held) {
     }
     pl_arena_reset(&self->scratch);
     self->waiting_bytes -= held->bytes;
-    *pl_map_slot(self->loading->checked->arena, &self->folders, pl_hash_str(0, held->path)) = NULL;
+    pl_map_remove(&self->folders, pl_hash_str(0, held->path));
     pl_arena_free(&held->arena);
 }
 

@@ -138,7 +138,8 @@ static size_t take_window(pl_windows *self) {
     self->is_dense = (uint64_t)plans * WINDOW_BYTES > (uint64_t)MAX_PLANS * lines.len;
     if (!self->is_dense && !self->lines_before && self->wanted < WINDOW_BYTES)
         return 0; // the text may yet fit in one window, which keeps all its findings in order
-    size_t latest = plans > MAX_PLANS ? pl_source_file_offset(read.source, read.outline.extents.items[MAX_PLANS].start) : SIZE_MAX;
+    size_t latest =
+        plans > MAX_PLANS ? pl_source_file_offset(read.source, read.outline.extents.items[MAX_PLANS].start) : SIZE_MAX;
     size_t cut = pl_find_cut(read.source, &read.outline, latest);
     if (!cut)
         return 0;

@@ -49,6 +49,10 @@ TEST(vectors_and_maps_keep_what_was_put_in) {
     PL_EACH (i, numbers)
         assert_int_equal(*(size_t *)pl_map_get(&map, i * 7), i * 7);
     assert_null(pl_map_get(&map, 1));
+    for (size_t i = 0; i < numbers.count; i += 2)
+        pl_map_remove(&map, i * 7);
+    PL_EACH (i, numbers)
+        assert_ptr_equal(pl_map_get(&map, i * 7), i % 2 ? &numbers.items[i] : NULL);
 }
 
 TEST(a_search_finds_what_strstr_does) {
@@ -65,12 +69,9 @@ TEST(a_search_finds_what_strstr_does) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(sizes_read_as_spark_spells_them),
-        cmocka_unit_test(numbers_are_written_for_people),
-        cmocka_unit_test(integers_do_not_overflow),
-        cmocka_unit_test(control_characters_are_spelled_out),
-        cmocka_unit_test(a_search_finds_what_strstr_does),
-        cmocka_unit_test(vectors_and_maps_keep_what_was_put_in),
+        cmocka_unit_test(sizes_read_as_spark_spells_them), cmocka_unit_test(numbers_are_written_for_people),
+        cmocka_unit_test(integers_do_not_overflow),        cmocka_unit_test(control_characters_are_spelled_out),
+        cmocka_unit_test(a_search_finds_what_strstr_does), cmocka_unit_test(vectors_and_maps_keep_what_was_put_in),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
