@@ -94,8 +94,10 @@ return (async () => {
   for (const [name, text] of arguments[0]) {
     const dataTransfer = new DataTransfer();
     dataTransfer.items.add(new File([Uint8Array.from(atob(text), c => c.charCodeAt(0))], name));
-    const html = await new Promise(take => {
-      const frame = document.getElementById("frame");
+    const html = await new Promise((take, fail) => {
+      const [frame, problem] = ["frame", "problem"].map((id) => document.getElementById(id));
+      const set = (why) => why && fail(new Error(`${name}: ${why}`));
+      Object.defineProperty(problem, "textContent", { set, configurable: true });
       frame.before = ({ srcdoc }) => {
         frame.after(Object.assign(document.createElement("div"), { id: "report" }));
         take(srcdoc);
@@ -116,6 +118,8 @@ def assert_same_as_the_command(page, files):
         assert shown == written[written.index("<main") : written.index("</main>")], name
 
 
+# It tests the core, which is the same in any browser.
+@pytest.mark.parametrize("running_browser", ["chromium"], indirect=True)
 def test_the_whole_corpus_gives_the_reports_of_the_command(page):
     paths = sorted(CORPUS.glob("*/*.txt"))
     assert len(paths) > 500
