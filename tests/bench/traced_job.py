@@ -59,7 +59,8 @@ def job(folder):
 def loop(_):
     df, marks = spark.range(1), {}
     for n in range(1, 1001):
-        df = df.withColumn(f"c{n}", F.col("id") + n)
+        # With a new name each time, Spark itself needs many minutes.
+        df = df.withColumn(f"c{n % 20}", F.col("id") + n)
         if n % 250 == 0:
             marks[n] = {"recorder": spent, "all": all_seconds(), "bytes": len(recorder.traced_plan(df, ""))}
     return marks

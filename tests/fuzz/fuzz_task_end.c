@@ -1,8 +1,8 @@
 // The scanner of task ends never reads past its line, and the scanner of secrets never past its text.
 #include <stdlib.h>
 
-#include "base/secrets.h"
 #include "eventlog/task_end.h"
+#include "secrets/secrets.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
