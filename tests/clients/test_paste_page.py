@@ -2,14 +2,12 @@
 
 import base64
 import os
-from contextlib import suppress
 from pathlib import Path
 
 import pytest
 from commands import call
 from hostile import hostile_texts, plan_with
 from made_up import Maker, explain, wide
-from selenium.common.exceptions import NoSuchWindowException
 from selenium.webdriver import ActionChains, Keys
 from support import CORPUS, ROOT, case, report, run
 from test_limits import chain
@@ -175,17 +173,26 @@ def test_opening_a_file_and_saving_its_report(page, tmp_path):
     assert saved(page, tmp_path) == run("--format", "html", PLAN.name, cwd=PLAN.parent).stdout
 
 
+# The next check waits for release(), so that the frame is still there when the keys come up.
+HOLD_THE_CORE = """
+const { WebAssembly } = window, real = WebAssembly.instantiate;
+const held = new Promise((release) => Object.assign(window, { release }));
+WebAssembly.instantiate = (...given) => held.then(() => real(...given));
+"""
+
+
 def test_a_paste_into_the_report_replaces_it(page, tmp_path):
     def click_a_box_and_paste():
         assert findings_shown(page) == []
         page.click(page.wait(lambda: page.all(".box[data-op]"))[0])
-        with suppress(NoSuchWindowException):  # the frame can be gone before the keys are released
-            chord(page, "v")
+        chord(page, "v")
         page.driver.switch_to.default_content()
-        ActionChains(page.driver).reset_actions()
+        page.wait(lambda: not page.one("#save").is_displayed())
+        page.script("window.release()")
 
     paste(page, HEALTHY)
     copy(page, PLAN.read_text())
+    page.script(HOLD_THE_CORE)
     replacing_the_report(page, click_a_box_and_paste)
     assert findings_shown(page) == messages_of(PLAN)
     assert messages_of(PLAN)[0] in saved(page, tmp_path)
