@@ -20,7 +20,8 @@ def c_string(text: str) -> str:
 
 
 def main(output: Path, pages: list[Path]) -> None:
-    declarations, rows = [], []
+    declarations: list[str] = []
+    rows: list[str] = []
     for page in pages:
         text = page.read_text(encoding="utf-8")
         head = HEAD.match(text)

@@ -130,22 +130,13 @@ bool pl_is_failure(pl_outcome outcome, const char *error) {
     return outcome == PL_FAILED && !pl_is_cancellation(error);
 }
 
-bool pl_query_has_failed(const pl_query *query) {
-    for (size_t i = 0; !pl_app_spark_at_least(query->app, 3, 4) && i < query->stages.count; i++) {
-        const pl_job *job = query->stages.items[i]->job;
-        if (job && pl_is_failure(job->outcome, job->error))
-            return true;
-    }
-    return pl_is_failure(query->outcome, query->error);
-}
-
 pl_outcome pl_app_outcome(const pl_app *app) {
     const pl_query *query = app->queries.count ? PL_LAST(app->queries) : NULL;
     const pl_job *job = app->jobs.count ? PL_LAST(app->jobs) : NULL;
     query = query && query->root ? query->root : query;
     bool has_failed = job && !job->query && (!query || job->start > query->start)
                           ? pl_is_failure(job->outcome, job->error)
-                          : query && !query->stream && pl_query_has_failed(query);
+                          : query && !query->stream && pl_is_failure(query->outcome, query->error);
     PL_EACH (i, app->streams)
         has_failed |= app->streams.items[i]->outcome == PL_FAILED;
     return has_failed || app->exit_code ? PL_FAILED : app->complete ? PL_SUCCEEDED : PL_UNFINISHED;

@@ -238,8 +238,6 @@ double pl_app_input_bytes(const pl_app *app);
 
 // Spark logs what was cancelled as failed too, which this leaves out.
 bool pl_is_failure(pl_outcome outcome, const char *error);
-// Up to Spark 3.3 a query's end has no error, so there only its jobs show that it failed.
-bool pl_query_has_failed(const pl_query *query);
 // It has failed if its exit code says so, or if its last action or one of its streams failed.
 pl_outcome pl_app_outcome(const pl_app *app);
 const char *pl_outcome_name(pl_outcome outcome);

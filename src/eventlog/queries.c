@@ -201,6 +201,11 @@ bool pl_on_query_end(pl_eventlog *log, pl_str line) {
     pl_query *query = open->query;
     query->end = pl_note_instant(log, pl_skim_number_or(pl_skim_find(line, "\"time\""), 0));
     query->error = pl_keep_error(log, pl_skim_find(line, "\"errorMessage\""));
+    // Before Spark 3.4, only a query's jobs log its error.
+    for (size_t i = 0; !*query->error && !pl_app_spark_at_least(log->app, 3, 4) && i < query->stages.count; i++) {
+        const pl_job *job = query->stages.items[i]->job;
+        query->error = job && pl_is_failure(job->outcome, job->error) ? job->error : query->error;
+    }
     query->outcome = *query->error ? PL_FAILED : PL_SUCCEEDED;
     query->idle_after_ms = take_idle_ms(log, open, query->end);
     if (query->stream && query->stages.count && query->outcome == PL_SUCCEEDED)

@@ -39,7 +39,7 @@ static pl_ranking rank_spenders(pl_arena *arena, const pl_app *app) {
         if (!query->stream && query->stages.count)
             offer(arena, &spenders,
                   (spender){name_of(arena, "query", query->id, pl_describe_query(arena, query)), query,
-                            pl_name_query_setback(query)},
+                            pl_name_setback(query->outcome, query->error)},
                   pl_app_elapsed(app, query->start, query->end));
     }
     PL_EACH (i, app->streams) {

@@ -53,10 +53,6 @@ const char *pl_name_setback(pl_outcome outcome, const char *error) {
     return outcome == PL_SUCCEEDED ? NULL : pl_outcome_name(outcome);
 }
 
-const char *pl_name_query_setback(const pl_query *query) {
-    return pl_query_has_failed(query) ? pl_outcome_name(PL_FAILED) : pl_name_setback(query->outcome, query->error);
-}
-
 const char *pl_describe_tasks(pl_arena *arena, const pl_stage *stage) {
     if (stage->outcome == PL_SUCCEEDED)
         return pl_format_plural(arena, (double)stage->tasks.count, "task");

@@ -16,7 +16,6 @@ const char *pl_query_prefix(pl_arena *arena, const pl_finding *finding);
 
 // "failed", "cancelled" or "unfinished"; NULL for what succeeded.
 const char *pl_name_setback(pl_outcome outcome, const char *error);
-const char *pl_name_query_setback(const pl_query *query);
 
 // "64 tasks", or of a stage that did not succeed "3 of 64 tasks done, 4 attempts failed, 2 running".
 const char *pl_describe_tasks(pl_arena *arena, const pl_stage *stage);

@@ -165,7 +165,7 @@ static void add_queries(summary *self) {
     size_t all = choose(self, &top);
     PL_EACH (i, top) {
         const pl_query *query = top.items[i].item;
-        const char *setback = pl_name_query_setback(query);
+        const char *setback = pl_name_setback(query->outcome, query->error);
         pl_cell cells[PL_COUNT(COLUMNS)] = {
             number(arena, query->id),
             pl_time_cell(arena, top.items[i].weight),
