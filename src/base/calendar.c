@@ -1,7 +1,5 @@
 #include "base/calendar.h"
 
-#include "base/buf.h"
-
 #include <ctype.h>
 #include <time.h>
 

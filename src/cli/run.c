@@ -11,7 +11,7 @@
 typedef struct run {
     const pl_request *request;
     pl_recording recording;
-    pl_inputs job; // one, under the command's name
+    const pl_inputs *job; // one, under the command's name
     pl_policy policy;
     pl_printer printer;
     PL_VEC(pl_checked *) loaded;
@@ -55,7 +55,7 @@ static void apply_policy(run *self) {
     PL_EACH (i, self->results)
         pl_results_include(&all, self->results.items[i], self->policy.configs[0].settings.table_sizes.count);
     pl_verdict verdict = {arena};
-    pl_policy_apply(&self->policy, 0, &(pl_checked){arena, self->job.items[0].path, .results = &all}, &verdict);
+    pl_policy_apply(&self->policy, 0, &(pl_checked){arena, self->job->items[0].path, .results = &all}, &verdict);
     pl_totals totals = {0};
     pl_totals_count(&totals, &all);
     pl_policy_count(&self->policy, 0, &verdict, &totals);
@@ -98,9 +98,10 @@ static int record(run *self, const char **error) {
 int pl_run_command(const pl_request *request) {
     if (!request->operands.count)
         return pl_refuse(request, "name the command to run, as in `planlint run -- python job.py`");
-    run self = {request, {request}};
-    PL_PUSH(request->arena, self.job, (pl_input){pl_command_name(request)});
-    pl_policy_begin(&self.policy, request, &self.job);
+    pl_inputs job = {0};
+    PL_PUSH(request->arena, job, (pl_input){pl_command_name(request)});
+    run self = {request, {request}, .job = &job};
+    pl_policy_begin(&self.policy, request, &job);
     // A job can take hours, so what would spoil its report is found before it starts.
     int output;
     const char *error = pl_open_output(request, &output);

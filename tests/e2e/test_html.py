@@ -269,4 +269,4 @@ def test_a_query_of_spark_3_3_has_failed_if_one_of_its_jobs_has(tmp_path):
     page = Page(log.write(tmp_path / "log"))
     assert page.outcome == ["Failed after 1.0 s in query 0", "ValueError: no"] and "FAILED: report" in page.text
     [application] = json.loads(run("summary", "--format", "json", tmp_path / "log").stdout)["applications"]
-    assert application["queries"][0]["outcome"] == "failed"
+    assert application["queries"][0]["status"] == "failed"

@@ -64,18 +64,18 @@ static const char *const SECRETS[] = {
     "['aes_decrypt('b, «abc»), 'aes_encrypt('s, «def», CBC)]",
     "select try_aes_decrypt(b,«'a)b'»), pgp_sym_decrypt(b, «'abc'»)",
     // Known by their form; in pieces, so that scanners of source code do not take them for real
-    "f(s#7, AK"
-    "IA«ABCDEFGHIJKLMNOP»)#202",
-    "(s#1 = gh"
-    "p_«abcdefghijklmnopqrstuvwxyz0123456789»)",
-    "da"
-    "pi«0123456789abcdef0123456789abcdef»",
-    "f(ey"
-    "J«hbGciOiJIUzI1NiJ9.eyJzdWIiOiIxIn0.abcdefghijk», 1)",
-    "https://hooks.sl"
-    "ack.com/services/«T000/B000/abcdefgh»",
-    "f(-----BEGIN RSA PRIV"
-    "ATE KEY-----«\nMIIE\nabc=\n»-----END RSA PRIVATE KEY-----)",
+    ("f(s#7, AK"
+     "IA«ABCDEFGHIJKLMNOP»)#202"),
+    ("(s#1 = gh"
+     "p_«abcdefghijklmnopqrstuvwxyz0123456789»)"),
+    ("da"
+     "pi«0123456789abcdef0123456789abcdef»"),
+    ("f(ey"
+     "J«hbGciOiJIUzI1NiJ9.eyJzdWIiOiIxIn0.abcdefghijk», 1)"),
+    ("https://hooks.sl"
+     "ack.com/services/«T000/B000/abcdefgh»"),
+    ("f(-----BEGIN RSA PRIV"
+     "ATE KEY-----«\nMIIE\nabc=\n»-----END RSA PRIVATE KEY-----)"),
 };
 
 static const char *const LOOK_ALIKES[] = {
