@@ -39,9 +39,6 @@ static void feed_plan(finder *self, const char *start) {
     bool follows_logical = self->logical_end && !pl_str_trim(pl_str_between(self->logical_end, start)).len;
     const char *first =
         self->open_logical && (follows_logical || feed->builder.estimates) ? self->logical_start : start;
-    // Spark prints no logical plan in formatted mode, so one before it belongs to another query.
-    if (feed->tree.is_formatted && !feed->builder.estimates && !self->lone_logical)
-        self->lone_logical = self->open_logical;
     if (!feed->tree.refused) {
         pl_mode mode = feed->tree.is_formatted ? PL_MODE_FORMATTED
                        : follows_logical       ? PL_MODE_EXTENDED

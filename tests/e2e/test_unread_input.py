@@ -143,8 +143,7 @@ def test_a_formatted_plan_that_is_cut_in_its_last_block_is_reported(after):
 
 def test_a_logical_plan_without_its_physical_one_is_reported():
     assert not is_reported(f"{LOGICAL}\n{HEALTHY}\n{LOGICAL}\n{HEALTHY}")
-    formatted = (ROOT / "docs" / "examples" / "daily-fixed.plan").read_text()
-    for text in f"{HEALTHY}\n{LOGICAL}", f"{LOGICAL}\n{LOGICAL}\n{HEALTHY}", f"{LOGICAL}\n{formatted}":
+    for text in f"{HEALTHY}\n{LOGICAL}", f"{LOGICAL}\n{LOGICAL}\n{HEALTHY}":
         assert "this logical plan has no physical plan" in reasons(report("-", stdin=text))
         assert is_reported(text)
 
