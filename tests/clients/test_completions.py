@@ -57,10 +57,10 @@ def complete(request, prefix, tmp_path_factory):
         ("tree --format te\t", "tree|--format|text"),
         ("tree --format sh\t", "tree|--format|sh"),
         ("rules --stri\t", "rules|--stri"),
-        ("rules dai\t", "rules|dai"),
+        ("rules daily\t", "rules|daily"),
         ("--jobs dai\t", "--jobs|dai"),
-        ("--select missed-broadcast,redund\t", "--select|missed-broadcast,redundant-exchange"),
-        ("--ignore=missed-broadcast,redund\t", "--ignore=missed-broadcast,redundant-exchange"),
+        ("--select missed-broadcast,redundant-e\t", "--select|missed-broadcast,redundant-exchange"),
+        ("--ignore=missed-broadcast,redundant-e\t", "--ignore=missed-broadcast,redundant-exchange"),
         ("help norm\t", "help|normalize"),
         ("generate fi\t", "generate|fish"),
     ],
@@ -71,7 +71,7 @@ def test_tab(complete, line, expected):
 
 def test_every_command_option_and_rule_is_offered(complete):
     for command in re.findall(r"^  (\w+) ", run("--help").stdout, re.M):
-        assert complete(f"{command[:-1]}\t") == [command]
+        assert complete(f"{command[: max(3, len(command) - 1)]}\t") == [command]  # "ru" starts two
         options = re.findall(r"^  (?:-\w, )?(--[\w-]+)", run(command, "--help").stdout, re.M)
         for option in options:
             assert complete(f"{command} {option[:-1]}\t")[1].rstrip("=") == option
