@@ -31,13 +31,18 @@ def test_estimates_size_a_join_that_has_not_run(shop):
     assert finding.rule == "missed-broadcast" and "estimate" in finding.cost
 
 
-@pytest.mark.parametrize("joins", ["{small} JOIN {large}", "{large} JOIN {small}"])
-def test_estimates_reach_the_right_one_of_two_joins_on_one_name(spark, shop, setting, joins):
+SMALL = "(SELECT bigint(region_id) k, region v FROM regions) r"
+LARGE = "(SELECT customer_id k, name v FROM customers)"
+
+
+@pytest.mark.parametrize(("first", "second"), [(SMALL, LARGE), (LARGE, SMALL)], ids=["small first", "large first"])
+def test_estimates_reach_the_right_one_of_two_joins_on_one_name(spark, shop, setting, first, second):
     if "connect" in type(spark).__module__:  # then each explain has column ids of its own
         setting("spark.connect.session.planCache.enabled", "false")
-    small, large = "(SELECT bigint(region_id) k, region FROM regions) r", "(SELECT customer_id k, name FROM customers)"
-    sides = joins.format(small=f"{small} USING (k)", large=f"{large} USING (k)")
-    df = spark.sql(f"SELECT /*+ MERGE(r) */ * FROM (SELECT order_id k, note FROM orders) JOIN {sides}")
+    # With the same key, the second join would need the first one's shuffle, and a broadcast would gain nothing.
+    orders = "(SELECT order_id k, note FROM orders)"
+    joined = f"SELECT /*+ MERGE(r) */ k + 1 k, note || v note FROM {orders} JOIN {first} USING (k)"
+    df = spark.sql(f"SELECT /*+ MERGE(r) */ * FROM ({joined}) JOIN {second} USING (k)")
     (finding,) = planlint.check(df, select="missed-broadcast")
     assert "F.broadcast(regions)" in finding.fix and "estimate" in finding.cost
 
