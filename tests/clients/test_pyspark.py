@@ -17,6 +17,10 @@ def test_fixes_hold_on_composed_queries(spark, tmp_path):
     assert int(re.search(r"^all +(\d+)", shown, re.M)[1]) >= 80, shown
 
 
+def test_conditional_fixes_hold_where_their_assumptions_do(spark):
+    spark.pytest(["conditional_fixes"], "local[2]", PLANLINT=BINARY)
+
+
 def test_fleet_job_on_a_cluster(spark):
     assert spark.cluster
 
