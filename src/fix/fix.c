@@ -28,10 +28,6 @@ pl_fix_edit pl_insert_after(const pl_op *op, const char *step, const char *calls
     return edit_at(PL_EDIT_INSERT_AFTER, op, PL_UNKNOWN, step, calls);
 }
 
-pl_fix_edit pl_append_step(const char *calls) {
-    return edit_at(PL_EDIT_APPEND, NULL, PL_UNKNOWN, NULL, calls);
-}
-
 pl_fix_edit pl_replace_expression(const pl_op *op, const char *old, const char *sql) {
     return edit_at(PL_EDIT_REWRITE, op, PL_UNKNOWN, old, sql);
 }
@@ -65,8 +61,6 @@ static const char *word_edit(pl_arena *arena, const pl_fix_edit *edit) {
         return pl_format(arena, "add %s before %s", edit->code, edit->target);
     case PL_EDIT_INSERT_AFTER:
         return pl_format(arena, "add %s right after %s", edit->code, edit->target);
-    case PL_EDIT_APPEND:
-        return pl_format(arena, "end with %s", edit->code);
     case PL_EDIT_REWRITE:
         return pl_format(arena, "write %s", edit->code);
     case PL_EDIT_BROADCAST:
@@ -83,12 +77,6 @@ static const char *word_edit(pl_arena *arena, const pl_fix_edit *edit) {
 pl_fix pl_exact_fix(pl_arena *arena, unsigned promises, pl_fix_edit edit) {
     pl_fix fix = {.text = word_edit(arena, &edit), .applicability = PL_FIX_SAFE, .promises = promises};
     PL_PUSH(arena, fix.edits, edit);
-    return fix;
-}
-
-pl_fix pl_rewrite_fix(pl_arena *arena, unsigned promises, const pl_op *filter, const char *old, const char *sql) {
-    pl_fix fix = pl_exact_fix(arena, promises, pl_replace_expression(filter, old, sql));
-    fix.rewrite = sql;
     return fix;
 }
 
@@ -167,7 +155,6 @@ const char *pl_fix_action_name(pl_fix_action action) {
         [PL_EDIT_REPLACE] = "replace",
         [PL_EDIT_INSERT_BEFORE] = "insert-before",
         [PL_EDIT_INSERT_AFTER] = "insert-after",
-        [PL_EDIT_APPEND] = "append",
         [PL_EDIT_REWRITE] = "rewrite",
         [PL_EDIT_BROADCAST] = "broadcast",
         [PL_EDIT_OPTION] = "option",

@@ -38,7 +38,6 @@ typedef enum pl_fix_action {
     PL_EDIT_REPLACE,
     PL_EDIT_INSERT_BEFORE,
     PL_EDIT_INSERT_AFTER,
-    PL_EDIT_APPEND,
     PL_EDIT_REWRITE,
     PL_EDIT_BROADCAST,
     PL_EDIT_OPTION,
@@ -77,8 +76,6 @@ pl_fix_edit pl_replace_step(const pl_op *op, const char *step, const char *calls
 pl_fix_edit pl_insert_before(const pl_op *op, int input, const char *step, const char *calls);
 // With a scan as `op`, the calls come straight after the read, where its columns have the table's own names.
 pl_fix_edit pl_insert_after(const pl_op *op, const char *step, const char *calls);
-// As the query's last step, before its write if it has one.
-pl_fix_edit pl_append_step(const char *calls);
 // In the filter, join or aggregate `op`, the SQL expression `sql` takes the place of `old`.
 pl_fix_edit pl_replace_expression(const pl_op *op, const char *old, const char *sql);
 // `rows` names that input of the join. The hint takes the place of any other on the join.
@@ -92,8 +89,6 @@ pl_fix_edit pl_reword(pl_fix_edit edit, const char *words);
 
 // A safe fix. Make one only where the analysis proves that the rows stay the same.
 pl_fix pl_exact_fix(pl_arena *arena, unsigned promises, pl_fix_edit edit);
-// A safe fix that replaces a filter's condition, and offers `sql` as its `rewrite`.
-pl_fix pl_rewrite_fix(pl_arena *arena, unsigned promises, const pl_op *filter, const char *old, const char *sql);
 pl_fix pl_manual_fix(const char *text);
 
 // Call these in this order. Each adds to the text.

@@ -114,7 +114,7 @@ def _readings(query, plan, edit):
     is_at_write = any(part in (edit["operator"] or "") for part in ("Write", "Execute"))
     if edit["action"] == "set":
         return [replace(query, settings=(*query.settings, (edit["target"], edit["code"])))]
-    if edit["action"] == "append" or (is_at_write and edit["action"] == "insert-before"):
+    if is_at_write and edit["action"] == "insert-before":
         return [replace(query, last=query.last.followed_by(edit["code"]))]
     if edit["action"] == "rewrite":
         return _rewritten(query, edit) + _moved_to_the_read(query, plan, edit)

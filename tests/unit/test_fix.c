@@ -9,16 +9,17 @@ static pl_fix removal(pl_arena *arena) {
 
 TEST(the_text_follows_the_edits) {
     pl_fix fix = removal(arena);
-    pl_fix_add_edit(arena, &fix, pl_append_step(".coalesce(2)"));
+    pl_fix_add_edit(arena, &fix, pl_insert_before(&SHUFFLE, PL_UNKNOWN, "the write", ".coalesce(2)"));
     pl_fix_add_remark(arena, &fix, "or leave the count to AQE");
     assert_string_equal(pl_fix_show(arena, &fix),
-                        "remove .repartition(7), and end with .coalesce(2); or leave the count to AQE");
+                        "remove .repartition(7), and add .coalesce(2) before the write; or leave the count to AQE");
     assert_int_equal(fix.applicability, PL_FIX_SAFE);
     assert_int_equal(fix.edits.count, 2);
 }
 
 TEST(an_assumption_makes_a_fix_conditional_and_takes_its_rewrite) {
-    pl_fix fix = pl_rewrite_fix(arena, PL_PUSHES_FILTER, &SHUFFLE, "int(code) = 7", "code = '7'");
+    pl_fix fix = pl_exact_fix(arena, PL_PUSHES_FILTER, pl_replace_expression(&SHUFFLE, "int(code) = 7", "code = '7'"));
+    fix.rewrite = "code = '7'";
     pl_fix_assume(arena, &fix, NULL);
     assert_string_equal(fix.rewrite, "code = '7'");
     pl_fix_assume(arena, &fix, "code has no leading zeros");
