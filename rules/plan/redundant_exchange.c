@@ -222,10 +222,12 @@ static const char *report_discarded(pl_lint *lint, pl_finding *finding, const re
     pl_op *next = found->next, *user = pl_op_consumer(next);
     advise_removal(lint, finding, found, NULL);
     if (found->heavy) {
+        const pl_expr *call = pl_heavy_call_of(found->heavy);
         finding->severity = PL_INFO;
         finding->cost = pl_format(lint->arena, "it shuffles %s only to set the number of tasks for %s",
                                   pl_describe_rows(lint->analysis, found->shuffle),
-                                  pl_sql_show(lint->analysis, found->heavy, pl_heavy_call_of(found->heavy)));
+                                  call->kind == PL_EXPR_OPAQUE ? "a conversion such as to_json"
+                                                               : pl_sql_show(lint->analysis, found->heavy, call));
         pl_fix_add_remark(lint->arena, &finding->fix, "keep it if its input has fewer partitions than you have cores");
     }
     while (pl_op_has(user, PL_IS_PLUMBING) ||

@@ -38,7 +38,8 @@ static bool is_heavy_call(const pl_expr *expr) {
     for (size_t i = 0; expr->kind == PL_EXPR_CALL && i < PL_COUNT(NAMES); i++)
         if (pl_expr_is_call(expr, NAMES[i]))
             return true;
-    return false;
+    // Spark 4 prints to_json as the call of a method on a Scala object, whose own text is no expression.
+    return expr->kind == PL_EXPR_OPAQUE && pl_str_has(expr->text, "Evaluator(");
 }
 
 const pl_expr *pl_heavy_call_of(pl_op *op) {

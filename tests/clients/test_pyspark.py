@@ -12,9 +12,9 @@ def test_classic_session(spark):
 
 
 def test_fixes_hold_on_composed_queries(spark, tmp_path):
-    command = [spark.python, "-m", "tests.differential", "--seed=ci", "--fixes=80", "--seconds=600"]
+    command = [spark.python, "-m", "tests.differential", "--seed=ci", "--fixes=100", "--seconds=600"]
     shown = call(*command, cwd=tmp_path, env=spark.env | {"PLANLINT": BINARY}).stdout
-    assert int(re.search(r"^all +(\d+)", shown, re.M)[1]) >= 80, shown
+    assert int(re.search(r"^all +(\d+)", shown, re.M)[1]) >= 100, shown
 
 
 def test_conditional_fixes_hold_where_their_assumptions_do(spark):

@@ -169,3 +169,17 @@ def test_rows_hashed_on_a_key_twice_are_not_hashed_on_it_once(keys, count):
     grouped = chain("HashAggregate(keys=[k#1], functions=[])", HASH.replace("k#1", keys), ORDERS)
     plan = chain(HASH.replace("ENSURE_REQUIREMENTS", "REPARTITION_BY_COL"), grouped)
     assert len(fired("redundant-exchange", plan)) == count
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        "to_json(struct(k, k#1), Some(UTC))",
+        "invoke(StructsToJsonEvaluator(Map(),StructType(StructField(k,IntegerType,true)),Some(Etc/UTC))"
+        ".evaluate(struct(k, k#1)))",
+    ],
+    ids=["Spark 3", "Spark 4"],
+)
+def test_a_repartition_before_to_json_may_be_there_for_its_tasks(call):
+    finding = only("redundant-exchange", chain(HASH, f"Project [k#1, {call} AS j#7]", ROUND_ROBIN, ORDERS))
+    assert finding["severity"] == "info" and "to_json" in finding["cost"]
